@@ -1,0 +1,59 @@
+package writable
+
+import (
+	"bytes"
+	"math"
+)
+
+// The key encoding. Integers have a fixed width and a flipped sign bit. Floats
+// are first turned into integers of the same order. Strings cannot lead with
+// their length, so they end in a zero byte, and the two lowest bytes are escaped:
+//
+//	00 -> 01 01    01 -> 01 02    end -> 00
+const (
+	terminator = 0
+	escape     = 1
+)
+
+// flipNegative64 maps a double's bits to an integer that sorts as Java's
+// Double.compare does, and back again.
+func flipNegative64(b int64) int64 { return b ^ (b >> 63 & math.MaxInt64) }
+
+func flipNegative32(b int32) int32 { return b ^ (b >> 31 & math.MaxInt32) }
+
+func appendTerminated[S []byte | string](dst []byte, s S) []byte {
+	start := 0
+	for i := range len(s) {
+		if s[i] <= escape {
+			dst = append(append(dst, s[start:i]...), escape, s[i]+1)
+			start = i + 1
+		}
+	}
+	return append(append(dst, s[start:]...), terminator)
+}
+
+// terminated reads what appendTerminated wrote. The result may alias the input.
+func (r *Reader) terminated() []byte {
+	end := bytes.IndexByte(r.data[r.pos:], terminator)
+	if end < 0 {
+		r.failShort(r.Len() + 1)
+		return nil
+	}
+	s := r.take(end + 1)[:end:end]
+	if bytes.IndexByte(s, escape) < 0 {
+		return s
+	}
+	plain := make([]byte, 0, len(s))
+	for i := 0; i < len(s); i++ {
+		b := s[i]
+		if b == escape {
+			if i++; i == len(s) || s[i]-1 > escape {
+				r.failf(ErrCorrupt, "a key has a broken escape")
+				return nil
+			}
+			b = s[i] - 1
+		}
+		plain = append(plain, b)
+	}
+	return plain
+}
