@@ -1,0 +1,126 @@
+package runs
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"slices"
+)
+
+// reader holds the current record of one run.
+type reader struct {
+	run        run
+	next       int64 // the first offset not yet in the buffer
+	buffer     []byte
+	unread     []byte
+	key, value []byte
+}
+
+// advance moves to the next record, and reports whether there is one.
+func (r *reader) advance(ctx context.Context) (bool, error) {
+	for {
+		var size int
+		if r.key, r.value, size = CutRecord(r.unread); size > 0 {
+			r.unread = r.unread[size:]
+			return true, nil
+		}
+		if r.next == r.run.end {
+			if len(r.unread) > 0 {
+				return false, ErrDamaged
+			}
+			return false, nil
+		}
+		if err := r.fill(ctx); err != nil {
+			return false, err
+		}
+	}
+}
+
+func (r *reader) fill(ctx context.Context) error {
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+	kept := len(r.unread)
+	more := int(min(int64(max(bufferSize-kept, kept)), r.run.end-r.next))
+	r.buffer = slices.Grow(append(r.buffer[:0], r.unread...), more)
+	r.unread = r.buffer[:kept+more]
+	if n, err := r.run.file.ReadAt(r.unread[kept:], r.next); n < more {
+		return fmt.Errorf("cannot read a temporary file back: %s", err.Error())
+	}
+	r.next += int64(more)
+	return nil
+}
+
+// merger keeps the readers in a heap, lowest key first.
+type merger struct {
+	ctx     context.Context
+	keys    Range
+	waiting []run
+	heap    []*reader
+}
+
+func merge(ctx context.Context, runs []run, keys Range) *merger {
+	return &merger{ctx: ctx, keys: keys, waiting: runs}
+}
+
+func (m *merger) start() error {
+	for _, r := range m.waiting {
+		next := &reader{run: r, next: r.start}
+		// Range bounds are no longer than a mark's prefix, so a lower prefix means a lower key.
+		for _, mark := range r.marks {
+			if bytes.Compare(mark.keyPrefix, m.keys.From) < 0 {
+				next.next = mark.offset
+			}
+		}
+		ok, err := next.advance(m.ctx)
+		for ok && bytes.Compare(next.key, m.keys.From) < 0 {
+			ok, err = next.advance(m.ctx)
+		}
+		if err != nil {
+			return err
+		}
+		if ok {
+			m.heap = append(m.heap, next)
+		}
+	}
+	m.waiting = nil
+	slices.SortStableFunc(m.heap, func(a, b *reader) int { return bytes.Compare(a.key, b.key) })
+	return nil
+}
+
+func (m *merger) Next() (key, value []byte, err error) {
+	if m.waiting != nil {
+		err = m.start()
+	} else if len(m.heap) > 0 {
+		err = m.replaceTop()
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	if len(m.heap) == 0 || len(m.keys.To) > 0 && bytes.Compare(m.heap[0].key, m.keys.To) >= 0 {
+		m.heap = nil
+		return nil, nil, io.EOF
+	}
+	return m.heap[0].key, m.heap[0].value, nil
+}
+
+func (m *merger) replaceTop() error {
+	heap := m.heap
+	ok, err := heap[0].advance(m.ctx)
+	if !ok {
+		heap[0] = heap[len(heap)-1]
+		heap = heap[:len(heap)-1]
+		m.heap = heap
+	}
+	for parent, child := 0, 1; child < len(heap); parent, child = child, 2*child+1 {
+		if child+1 < len(heap) && bytes.Compare(heap[child+1].key, heap[child].key) < 0 {
+			child++
+		}
+		if bytes.Compare(heap[parent].key, heap[child].key) <= 0 {
+			break
+		}
+		heap[parent], heap[child] = heap[child], heap[parent]
+	}
+	return err
+}

@@ -1,0 +1,97 @@
+// Package scan finds bytes in text many at a time. Each function has a portable
+// form, and on amd64 a vector form that the purego build tag turns off.
+package scan
+
+import (
+	"encoding/binary"
+	"math/bits"
+)
+
+// Slack is the spare capacity that text needs for the vector forms, and the
+// spare room that every dst needs after its last result.
+const Slack = 64
+
+// MaxFields is the number of separators from which Separators gives up.
+const MaxFields = 64
+
+// Offsets receives the results of Separators.
+type Offsets [MaxFields + 2*Slack]uint32
+
+const (
+	ones  = 0x0101010101010101
+	lows  = 0x7f7f7f7f7f7f7f7f
+	highs = 0x8080808080808080
+)
+
+// equalBytes sets the top bit of each byte of word that equals b.
+func equalBytes(word uint64, b byte) uint64 {
+	x := word ^ ones*uint64(b)
+	return ^(x&lows + lows | x) & highs
+}
+
+// wordAt returns up to eight bytes of text from offset i, padded with 0xff.
+func wordAt(text []byte, i int) uint64 {
+	if i+8 <= len(text) {
+		return binary.LittleEndian.Uint64(text[i:])
+	}
+	padded := [8]byte{0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff, 0xff}
+	copy(padded[:], text[i:])
+	return binary.LittleEndian.Uint64(padded[:])
+}
+
+func lineEndsPortable(dst []uint32, text []byte) int {
+	n := 0
+	for i := 0; i < len(text); i += 8 {
+		word := wordAt(text, i)
+		for found := equalBytes(word, '\n') | equalBytes(word, '\r'); found != 0; found &= found - 1 {
+			dst[n] = uint32(i + bits.TrailingZeros64(found)/8)
+			n++
+		}
+	}
+	return n
+}
+
+func separatorsPortable(dst *Offsets, line []byte, separator byte) int {
+	n := 0
+	for i := 0; i < len(line); i += 8 {
+		word := wordAt(line, i)
+		for found := equalBytes(word, separator); found != 0; found &= found - 1 {
+			dst[n+1] = uint32(i + bits.TrailingZeros64(found)/8 + 1)
+			n++
+		}
+		if n >= MaxFields || equalBytes(word, '"') != 0 {
+			return -1
+		}
+	}
+	return n
+}
+
+// Spaces returns a bit for each of the first 64 bytes of text, set for ASCII
+// white space and for positions past the end.
+func Spaces(text []byte) uint64 {
+	var mask uint64
+	if len(text) < 64 {
+		mask = ^uint64(0) << len(text)
+	}
+	if wide, ok := spacesVector(text); ok {
+		return mask | wide
+	}
+	return mask | spacesPortable(text)
+}
+
+func spacesPortable(text []byte) uint64 {
+	var mask uint64
+	for i := 0; i < min(len(text), 64); i += 8 {
+		word := wordAt(text, i)
+		low := word & lows
+		tabToCR := (low + ones*(0x80-'\t')) &^ (low + ones*(0x7f-'\r')) &^ word & highs
+		mask |= (tabToCR | equalBytes(word, ' ')) >> 7 * 0x0102040810204080 >> 56 << i
+	}
+	return mask
+}
+
+func headPortable(text []byte) (first, second uint64) {
+	var padded [16]byte
+	copy(padded[:], text)
+	return binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:])
+}

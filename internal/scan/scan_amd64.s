@@ -1,0 +1,151 @@
+//go:build !purego
+
+#include "textflag.h"
+
+// Registers: SI text, CX bytes left, DX offset added to each result, DI dst, AX results so far.
+
+#define SPLAT(value, xreg, yreg) \
+	MOVL value, BX; \
+	VMOVD BX, xreg; \
+	VPBROADCASTB xreg, yreg
+
+// JOIN gathers the comparisons in Y4 and Y5 into 64 bits.
+#define JOIN(mask) \
+	VPMOVMSKB Y4, mask; \
+	VPMOVMSKB Y5, R11; \
+	SHLQ $32, R11; \
+	ORQ R11, mask
+
+// LOAD reads 64 bytes, and sets R12 to the number of them that are text.
+#define LOAD \
+	VMOVDQU (SI), Y2; \
+	VMOVDQU 32(SI), Y3; \
+	MOVL $64, R12; \
+	CMPQ CX, R12; \
+	CMOVQLT CX, R12
+
+// TAKE stores the lowest bit of BX whether or not there is one: a branch would cost more.
+#define TAKE(slot) \
+	TZCNTQ BX, R11; \
+	ADDL DX, R11; \
+	MOVL R11, slot(R10); \
+	BLSRQ BX, BX
+
+#define COUNT \
+	BZHIQ R12, BX, BX; \
+	LEAQ (DI)(AX*4), R10; \
+	POPCNTQ BX, R11; \
+	ADDQ R11, AX
+
+#define ADVANCE \
+	ADDQ $64, SI; \
+	ADDQ $64, DX; \
+	SUBQ $64, CX
+
+// func lineEndsAVX2(dst *uint32, text *byte, length int) int
+TEXT ·lineEndsAVX2(SB), NOSPLIT, $0-32
+	MOVQ dst+0(FP), DI
+	MOVQ text+8(FP), SI
+	MOVQ length+16(FP), CX
+	XORL AX, AX
+	XORL DX, DX
+	SPLAT($10, X0, Y0)
+	SPLAT($13, X1, Y1)
+
+next:
+	LOAD
+	VPCMPEQB Y2, Y0, Y4
+	VPCMPEQB Y3, Y0, Y5
+	VPCMPEQB Y2, Y1, Y2
+	VPCMPEQB Y3, Y1, Y3
+	VPOR     Y2, Y4, Y4
+	VPOR     Y3, Y5, Y5
+	JOIN(BX)
+	COUNT
+
+take:
+	TAKE(0)
+	TAKE(4)
+	TAKE(8)
+	TAKE(12)
+	LEAQ 16(R10), R10
+	JNZ  take
+	ADVANCE
+	JGT  next
+	VZEROUPPER
+	MOVQ AX, ret+24(FP)
+	RET
+
+// func separatorsAVX2(dst *uint32, line *byte, length int, separator byte) int
+TEXT ·separatorsAVX2(SB), NOSPLIT, $0-40
+	MOVQ dst+0(FP), DI
+	MOVQ line+8(FP), SI
+	MOVQ length+16(FP), CX
+	XORL AX, AX
+	MOVL $1, DX
+	VPBROADCASTB separator+24(FP), Y0
+	SPLAT($34, X1, Y1)
+
+next:
+	LOAD
+	VPCMPEQB Y2, Y1, Y4
+	VPCMPEQB Y3, Y1, Y5
+	JOIN(BX)
+	BZHIQ    R12, BX, BX
+	JNZ      refuse
+	VPCMPEQB Y2, Y0, Y4
+	VPCMPEQB Y3, Y0, Y5
+	JOIN(BX)
+	COUNT
+
+take:
+	TAKE(0)
+	TAKE(4)
+	TAKE(8)
+	TAKE(12)
+	CMPQ R12, $32 // short rows seldom have more; in long ones the count varies too much to predict
+	JGT  more
+	TESTQ BX, BX
+	JZ   taken
+
+more:
+	TAKE(16)
+	TAKE(20)
+	TAKE(24)
+	TAKE(28)
+	LEAQ 32(R10), R10
+	JNZ  take
+
+taken:
+	CMPQ AX, $64
+	JGE  refuse
+	ADVANCE
+	JGT  next
+	VZEROUPPER
+	MOVQ AX, ret+32(FP)
+	RET
+
+refuse:
+	VZEROUPPER
+	MOVQ $-1, ret+32(FP)
+	RET
+
+// spaceByNibble holds each white-space byte at the index of its low four bits.
+DATA spaceByNibble<>+0(SB)/8, $0xffffffffffffff20
+DATA spaceByNibble<>+8(SB)/8, $0xffff0d0c0b0a09ff
+GLOBL spaceByNibble<>(SB), RODATA|NOPTR, $16
+
+// func spacesAVX2(text *byte) uint64
+TEXT ·spacesAVX2(SB), NOSPLIT, $0-16
+	MOVQ text+0(FP), SI
+	VBROADCASTI128 spaceByNibble<>(SB), Y0
+	VMOVDQU  (SI), Y2
+	VMOVDQU  32(SI), Y3
+	VPSHUFB  Y2, Y0, Y4
+	VPSHUFB  Y3, Y0, Y5
+	VPCMPEQB Y2, Y4, Y4
+	VPCMPEQB Y3, Y5, Y5
+	JOIN(AX)
+	VZEROUPPER
+	MOVQ     AX, ret+8(FP)
+	RET

@@ -1,0 +1,77 @@
+// Package spool holds bytes in memory while they are few, and then in a temporary file.
+package spool
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+)
+
+// File is written from start to end, and read at any offset. Once writing has
+// ended, several goroutines may read it. The zero value keeps nothing in memory.
+type File struct {
+	// InMemory is the size up to which no file is made.
+	InMemory int
+
+	held   []byte
+	file   *os.File
+	linked bool
+}
+
+// Write appends p.
+func (f *File) Write(p []byte) (int, error) {
+	if f.file == nil {
+		if len(f.held)+len(p) <= f.InMemory {
+			f.held = append(f.held, p...)
+			return len(p), nil
+		}
+		if err := f.moveToDisk(); err != nil {
+			return 0, explain(err)
+		}
+	}
+	n, err := f.file.Write(p)
+	return n, explain(err)
+}
+
+func (f *File) moveToDisk() error {
+	file, err := os.CreateTemp("", "mrgo-")
+	if err != nil {
+		return err
+	}
+	// A file without a name cannot outlive the process. Windows refuses this, so Close tries again.
+	f.file, f.linked = file, os.Remove(file.Name()) != nil
+	_, err = file.Write(f.held)
+	f.held = nil
+	return err
+}
+
+// ReadAt implements io.ReaderAt.
+func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	if f.file == nil {
+		return bytes.NewReader(f.held).ReadAt(p, offset)
+	}
+	return f.file.ReadAt(p, offset)
+}
+
+// Discard frees the memory or the disk space.
+func (f *File) Discard() {
+	if f.file != nil {
+		_ = f.file.Close()
+	}
+	if f.linked {
+		_ = os.Remove(f.file.Name())
+	}
+	*f = File{}
+}
+
+func explain(err error) error {
+	if err == nil {
+		return nil
+	}
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathErr.Err
+	}
+	return fmt.Errorf("cannot write a temporary file in %s (TMPDIR chooses the folder): %w", os.TempDir(), err)
+}

@@ -1,0 +1,60 @@
+package table
+
+import "encoding/binary"
+
+const (
+	arenaPageBits = 16
+	arenaPageSize = 1 << arenaPageBits
+)
+
+// arena stores byte strings without a pointer for each. A reference is a page
+// number and an offset in 56 bits, and is never 0.
+type arena struct {
+	pages [][]byte
+	spare [][]byte
+	size  int64
+}
+
+// alloc returns n bytes, with any content, and their reference.
+func (a *arena) alloc(n int) (ref uint64, space []byte) {
+	last := len(a.pages) - 1
+	if last < 0 || len(a.pages[last])+n > arenaPageSize {
+		var page []byte
+		if spare := len(a.spare) - 1; spare >= 0 && n <= arenaPageSize {
+			page, a.spare = a.spare[spare], a.spare[:spare]
+		} else {
+			page = make([]byte, 0, max(n, arenaPageSize))
+		}
+		a.pages = append(a.pages, page)
+		a.size += int64(cap(page))
+		last++
+	}
+	offset := len(a.pages[last])
+	a.pages[last] = a.pages[last][:offset+n]
+	return uint64(last+1)<<arenaPageBits | uint64(offset), a.pages[last][offset:]
+}
+
+// add stores header spare bytes and then data.
+func (a *arena) add(header int, data []byte) uint64 {
+	ref, space := a.alloc(header + 4 + len(data))
+	binary.LittleEndian.PutUint32(space[header:], uint32(len(data)))
+	copy(space[header+4:], data)
+	return ref
+}
+
+// get returns what add stored.
+func (a *arena) get(ref uint64, header int) (spare, data []byte) {
+	space := a.pages[ref>>arenaPageBits-1][ref%arenaPageSize:]
+	end := header + 4 + int(binary.LittleEndian.Uint32(space[header:]))
+	return space[:header], space[header+4 : end : end]
+}
+
+func (a *arena) reset() {
+	for _, page := range a.pages {
+		if cap(page) == arenaPageSize {
+			a.spare = append(a.spare, page[:0])
+		}
+	}
+	clear(a.pages)
+	a.pages, a.size = a.pages[:0], 0
+}

@@ -1,0 +1,52 @@
+package table
+
+import "encoding/binary"
+
+const linkSize = 8
+
+// chain is the first and last of a key's values, each of which links to the next.
+type chain struct{ first, last uint64 }
+
+// Grouper turns records in any order into sorted batches that fit a budget.
+// A key's values keep their order within a batch.
+type Grouper struct {
+	keys   *Table[chain]
+	values arena
+	send   func(key, value []byte) error
+}
+
+// NewGrouper returns a grouper that passes its batches to send.
+func NewGrouper(budget int64, send func(key, value []byte) error) *Grouper {
+	return &Grouper{keys: New[chain](budget), send: send}
+}
+
+// Add takes a copy of one record.
+func (g *Grouper) Add(key, value []byte) error {
+	values, added := g.keys.Find(MakeKey(key), key)
+	ref := g.values.add(linkSize, value)
+	if added {
+		values.first = ref
+	} else {
+		link, _ := g.values.get(values.last, linkSize)
+		binary.LittleEndian.PutUint64(link, ref)
+	}
+	values.last = ref
+	if g.keys.Full(g.values.size) {
+		return g.Flush()
+	}
+	return nil
+}
+
+// Flush sends what the grouper holds.
+func (g *Grouper) Flush() error {
+	defer g.values.reset()
+	return g.keys.Drain(func(key []byte, values *chain) error {
+		for ref := values.first; ; {
+			link, value := g.values.get(ref, linkSize)
+			if err := g.send(key, value); err != nil || ref == values.last {
+				return err
+			}
+			ref = binary.LittleEndian.Uint64(link)
+		}
+	})
+}
