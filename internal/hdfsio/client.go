@@ -1,0 +1,210 @@
+package hdfsio
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net"
+	"os"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/colinmarc/hdfs/v2"
+	"github.com/colinmarc/hdfs/v2/hadoopconf"
+	krb "github.com/jcmturner/gokrb5/v8/client"
+)
+
+// DefaultTimeout is short enough that an operation on a dead node, retries
+// included, ends within a minute.
+const DefaultTimeout = 12 * time.Second
+
+const (
+	defaultPort   = "8020"
+	failoverWait  = 20 * time.Second
+	failoverPause = time.Second
+)
+
+// A Client reaches any HDFS that its settings or a Location name. It connects on
+// first use, and is safe for concurrent use.
+type Client struct {
+	// Timeout is how long a node may stay silent. Change it only before the first call.
+	Timeout time.Duration
+
+	conf     Conf
+	user     string
+	kerberos *krb.Client
+	tokens   *hdfs.Credentials
+
+	mu          sync.Mutex
+	connections map[string]*hdfs.Client // by authority
+	deadNodes   sync.Map                // DataNode address → dialFailure
+}
+
+// New returns a client that acts as user; "" means HADOOP_USER_NAME or else the
+// system's user. On a secured cluster the credentials decide instead.
+func New(conf Conf, user string) (*Client, error) {
+	c := &Client{
+		Timeout:     DefaultTimeout,
+		conf:        conf.Client(),
+		user:        cmp.Or(user, os.Getenv("HADOOP_USER_NAME"), systemUser()),
+		connections: map[string]*hdfs.Client{},
+	}
+	return c, c.logIn()
+}
+
+// User returns the name that HDFS knows the client by.
+func (c *Client) User() string { return c.user }
+
+// Close ends the connections. A later call opens new ones.
+func (c *Client) Close() {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	for _, connection := range c.connections {
+		go connection.Close() //nolint:errcheck // It waits for a lease renewal, which a dead NameNode holds up.
+	}
+	clear(c.connections)
+}
+
+func (c *Client) nameNodes(authority string) []string {
+	if addresses := hadoopconf.HadoopConf(c.conf).NamenodesForNameservice(authority); addresses != nil {
+		return addresses
+	}
+	if _, _, err := net.SplitHostPort(authority); err != nil {
+		authority += ":" + defaultPort
+	}
+	return []string{authority}
+}
+
+func (c *Client) connect(authority string) (*hdfs.Client, error) {
+	if authority == "" {
+		return nil, errors.New("no NameNode is known: write hdfs://HOST:PORT/PATH, or set HADOOP_CONF_DIR")
+	}
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	if connection := c.connections[authority]; connection != nil {
+		return connection, nil
+	}
+	options := hdfs.ClientOptionsFromConf(hadoopconf.HadoopConf(c.conf))
+	options.Addresses = c.nameNodes(authority)
+	options.User, options.KerberosClient = c.user, c.kerberos
+	options.NamenodeDialFunc = (&net.Dialer{Timeout: c.Timeout}).DialContext
+	options.NamenodeReadTimeout, options.NamenodeWriteTimeout = c.Timeout, c.Timeout
+	options.DatanodeDialFunc = c.dialDataNode
+	var err error
+	if c.tokens != nil {
+		if options.Token, err = tokenFor(c.tokens, authority, options.Addresses); err != nil {
+			return nil, err
+		}
+	}
+	connection, err := hdfs.NewClient(options)
+	if err != nil {
+		return nil, err
+	}
+	// The client caches these on first use, without a lock.
+	if _, err := connection.ServerDefaults(); err != nil {
+		go connection.Close() //nolint:errcheck // As in Close.
+		return nil, err
+	}
+	c.connections[authority] = connection
+	return connection, nil
+}
+
+// call runs an operation on l's NameNode. Where there are several, it waits for
+// one to become active, which the client itself does not.
+func (c *Client) call(ctx context.Context, l Location, operation func(*hdfs.Client) error) error {
+	if !l.IsHDFS() {
+		return fmt.Errorf("%s: not an hdfs:// location", l)
+	}
+	deadline := time.Now().Add(failoverWait)
+	for {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		connection, err := c.connect(l.Authority)
+		if err == nil {
+			err = operation(connection)
+		}
+		if err == nil {
+			return nil
+		}
+		if !nameNodeIsAway(err) || len(c.nameNodes(l.Authority)) == 1 || time.Now().After(deadline) {
+			return c.explain(l, err)
+		}
+		pause(ctx, failoverPause)
+	}
+}
+
+func pause(ctx context.Context, d time.Duration) {
+	select {
+	case <-ctx.Done():
+	case <-time.After(d):
+	}
+}
+
+// Stat describes a file or folder.
+func (c *Client) Stat(ctx context.Context, l Location) (info fs.FileInfo, err error) {
+	err = c.call(ctx, l, func(h *hdfs.Client) error {
+		info, err = h.Stat(l.Path)
+		return err
+	})
+	return info, err
+}
+
+// ReadDir describes what a folder holds, sorted by name.
+func (c *Client) ReadDir(ctx context.Context, l Location) (infos []fs.FileInfo, err error) {
+	err = c.call(ctx, l, func(h *hdfs.Client) error {
+		infos, err = h.ReadDir(l.Path)
+		return err
+	})
+	return infos, err
+}
+
+// MkdirAll makes a folder and its missing parents, with perm less the site's umask.
+func (c *Client) MkdirAll(ctx context.Context, l Location, perm fs.FileMode) error {
+	return c.call(ctx, l, func(h *hdfs.Client) error { return h.MkdirAll(l.Path, perm&^c.conf.umask()) })
+}
+
+// MkdirBelow makes the folders of a relative path below root, which must exist: a
+// task that outlives its job cannot bring back a folder that was removed.
+func (c *Client) MkdirBelow(ctx context.Context, root Location, relative string) error {
+	for name := range strings.SplitSeq(strings.Trim(relative, "/"), "/") {
+		root = root.Join(name)
+		err := c.call(ctx, root, func(h *hdfs.Client) error { return h.Mkdir(root.Path, fs.ModePerm&^c.conf.umask()) })
+		if err != nil && !errors.Is(err, fs.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// RemoveAll removes a file or folder, if it exists, without using the trash.
+func (c *Client) RemoveAll(ctx context.Context, l Location) error {
+	return c.call(ctx, l, func(h *hdfs.Client) error { return h.RemoveAll(l.Path) })
+}
+
+// Rename moves a file or folder to a name that must be free. The client can only
+// rename with overwriting, so the name is checked first. Should someone take it in
+// between, HDFS still lets a folder replace nothing but an empty folder.
+func (c *Client) Rename(ctx context.Context, from, to Location) error {
+	return c.call(ctx, to, func(h *hdfs.Client) error {
+		if _, err := h.Stat(to.Path); !errors.Is(err, fs.ErrNotExist) {
+			return cmp.Or(err, fs.ErrExist)
+		}
+		return h.Rename(from.Path, to.Path)
+	})
+}
+
+// Replicate asks for a file to be kept on that many DataNodes.
+func (c *Client) Replicate(ctx context.Context, l Location, copies int) error {
+	return c.call(ctx, l, func(h *hdfs.Client) error { return h.SetReplication(l.Path, uint16(copies)) })
+}
+
+// ErasureCoded reports whether a file, or what is written into a folder, is erasure
+// coded. The client would read and write such a file wrongly, without an error.
+func ErasureCoded(info fs.FileInfo) bool {
+	status, ok := info.Sys().(*hdfs.FileStatus)
+	return ok && status.GetEcPolicy() != nil
+}

@@ -1,0 +1,64 @@
+package hdfsio
+
+import (
+	"context"
+	"io"
+	"net"
+	"time"
+)
+
+// deadNodeMemory is how long a DataNode that let a call time out is not called again.
+const deadNodeMemory = time.Minute
+
+type dialFailure struct {
+	err  error
+	time time.Time
+}
+
+func (c *Client) dialDataNode(ctx context.Context, network, address string) (net.Conn, error) {
+	if last, ok := c.deadNodes.Load(address); ok && time.Since(last.(dialFailure).time) < deadNodeMemory {
+		return nil, last.(dialFailure).err
+	}
+	start := time.Now()
+	conn, err := (&net.Dialer{Timeout: c.Timeout}).DialContext(ctx, network, address)
+	if err != nil {
+		err = &dataNodeError{address, err}
+		if time.Since(start) > time.Second {
+			c.deadNodes.Store(address, dialFailure{err, time.Now()})
+		}
+		return nil, err
+	}
+	return &dataNodeConn{conn, address, c.Timeout}, nil
+}
+
+// A dataNodeConn fails once its DataNode has been silent for the timeout. The
+// client offers only a deadline for a whole transfer, and none for a handshake.
+type dataNodeConn struct {
+	net.Conn
+	address string
+	timeout time.Duration
+}
+
+func (c *dataNodeConn) Read(p []byte) (n int, err error) {
+	if err = c.SetReadDeadline(time.Now().Add(c.timeout)); err == nil {
+		n, err = c.Conn.Read(p)
+	}
+	if err == io.EOF { // A DataNode never hangs up on a client that still expects something.
+		err = io.ErrUnexpectedEOF
+	}
+	return n, c.blame(err)
+}
+
+func (c *dataNodeConn) Write(p []byte) (n int, err error) {
+	if err = c.SetWriteDeadline(time.Now().Add(c.timeout)); err == nil {
+		n, err = c.Conn.Write(p)
+	}
+	return n, c.blame(err)
+}
+
+func (c *dataNodeConn) blame(err error) error {
+	if err == nil {
+		return nil
+	}
+	return &dataNodeError{c.address, err}
+}

@@ -1,0 +1,84 @@
+package hdfsio
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"net"
+	"strings"
+
+	"github.com/colinmarc/hdfs/v2"
+)
+
+// ErrErasureCoded is the cause of a refusal to read or write an erasure-coded file.
+var ErrErasureCoded = errors.New("it is erasure coded, which only Hadoop's own client can handle")
+
+// An Error is a failure of HDFS, as opposed to a fault in the data it holds.
+type Error struct {
+	Location Location
+	Cause    string
+	Err      error
+}
+
+func (e *Error) Error() string { return e.Location.String() + ": " + e.Cause }
+
+func (e *Error) Unwrap() error { return e.Err }
+
+// A dataNodeError marks a network failure as a DataNode's.
+type dataNodeError struct {
+	address string
+	err     error
+}
+
+func (e *dataNodeError) Error() string {
+	return fmt.Sprintf("cannot reach the DataNode at %s: %v", e.address, e.err)
+}
+
+func (e *dataNodeError) Unwrap() error { return e.err }
+
+func nameNodeIsAway(err error) bool {
+	if errors.As(err, new(*dataNodeError)) || hdfs.IsErrWritePipelineFailed(err) {
+		return false
+	}
+	// The client has no error values for these. It gives the second while it rests a NameNode that failed.
+	text := err.Error()
+	return strings.Contains(text, "no available namenodes") || strings.Contains(text, "no namenode addresses") ||
+		errors.As(err, new(*net.OpError)) || errors.Is(err, io.EOF)
+}
+
+func (c *Client) explain(l Location, err error) error {
+	if errors.As(err, new(*Error)) {
+		return err
+	}
+	return &Error{Location: l, Cause: c.cause(l, err), Err: err}
+}
+
+func (c *Client) cause(l Location, err error) string {
+	if pathError, ok := errors.AsType[*fs.PathError](err); ok {
+		err = pathError.Err
+	}
+	if nodeError, ok := errors.AsType[*dataNodeError](err); ok {
+		return nodeError.Error()
+	}
+	var remote hdfs.Error
+	switch {
+	case nameNodeIsAway(err):
+		return fmt.Sprintf("cannot reach the NameNode at %s: %v", strings.Join(c.nameNodes(l.Authority), " or "), err)
+	case errors.Is(err, fs.ErrNotExist):
+		return "no such file or folder"
+	case errors.Is(err, fs.ErrExist):
+		return "it already exists"
+	case errors.Is(err, fs.ErrPermission):
+		return "permission denied for HDFS user " + c.user
+	case errors.As(err, &remote):
+		message, _, _ := strings.Cut(remote.Message(), "\n")
+		if strings.Contains(message, "in safe mode") {
+			return "HDFS is in safe mode, and takes no changes until it has left it"
+		}
+		return message
+	case strings.Contains(err.Error(), "no available datanodes"):
+		return "no live DataNode holds one of its blocks"
+	}
+	return err.Error()
+}

@@ -1,0 +1,92 @@
+package hdfsio
+
+import (
+	"context"
+	"errors"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// An Entry is a file in HDFS.
+type Entry struct {
+	Location     Location
+	Size         int64
+	ErasureCoded bool `json:",omitempty"`
+}
+
+// Match returns l if it exists, or else the files and folders that it matches as a
+// glob, but for those whose names start with _ or a dot.
+func (c *Client) Match(ctx context.Context, l Location) ([]Location, error) {
+	_, err := c.Stat(ctx, l)
+	if err == nil {
+		return []Location{l}, nil
+	}
+	if !errors.Is(err, fs.ErrNotExist) || !strings.ContainsAny(l.Path, `*?[{\`) {
+		return nil, err
+	}
+	root := Location{l.Scheme, l.Authority, "/"}
+	names, err := doublestar.Glob(globFS{ctx, c, root}, l.Path[1:], doublestar.WithFailOnIOErrors())
+	if err != nil {
+		return nil, c.explain(l, err)
+	}
+	slices.Sort(names)
+	var matches []Location
+	for _, name := range slices.Compact(names) {
+		if match := root.Join(name); !hidden(match.Base()) {
+			matches = append(matches, match)
+		}
+	}
+	if len(matches) == 0 {
+		return nil, &Error{l, "no file matches", fs.ErrNotExist}
+	}
+	return matches, nil
+}
+
+// List returns the file l, or the files in and below the folder l. As Hadoop does,
+// it skips names in a folder that start with _ or a dot.
+func (c *Client) List(ctx context.Context, l Location) ([]Entry, error) {
+	info, err := c.Stat(ctx, l)
+	if err != nil {
+		return nil, err
+	}
+	return c.appendFiles(ctx, nil, l, info)
+}
+
+func (c *Client) appendFiles(ctx context.Context, files []Entry, l Location, info fs.FileInfo) ([]Entry, error) {
+	if !info.IsDir() {
+		return append(files, Entry{l, info.Size(), ErasureCoded(info)}), nil
+	}
+	children, err := c.ReadDir(ctx, l)
+	for _, child := range children {
+		if err == nil && !hidden(child.Name()) {
+			files, err = c.appendFiles(ctx, files, l.Join(child.Name()), child)
+		}
+	}
+	return files, err
+}
+
+func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+
+// globFS is as much of an fs.FS as globbing needs.
+type globFS struct {
+	ctx    context.Context
+	client *Client
+	root   Location
+}
+
+func (globFS) Open(string) (fs.File, error) { return nil, errors.ErrUnsupported }
+
+func (g globFS) Stat(name string) (fs.FileInfo, error) {
+	return g.client.Stat(g.ctx, g.root.Join(name))
+}
+
+func (g globFS) ReadDir(name string) (entries []fs.DirEntry, err error) {
+	infos, err := g.client.ReadDir(g.ctx, g.root.Join(name))
+	for _, info := range infos {
+		entries = append(entries, fs.FileInfoToDirEntry(info))
+	}
+	return entries, err
+}

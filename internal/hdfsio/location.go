@@ -1,0 +1,64 @@
+package hdfsio
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"strings"
+)
+
+// A Location is a path on one of Hadoop's file systems. As in Hadoop, the path is
+// plain text: % escapes nothing, and # and ? start nothing.
+type Location struct {
+	Scheme    string // such as "hdfs"; empty for a bare path
+	Authority string // a NameNode's address or a name service; empty for the default
+	Path      string
+}
+
+var uri = regexp.MustCompile(`(?s)^([a-zA-Z][a-zA-Z0-9+.-]+):(?://([^/]*)(.*)|(/.*))$`)
+
+// ParseLocation splits "scheme://authority/path" or "scheme:/path". Anything else,
+// such as a Windows path with a drive letter, is a bare path.
+func ParseLocation(text string) Location {
+	parts := uri.FindStringSubmatch(text)
+	if parts == nil {
+		return Location{Path: text}
+	}
+	return Location{Scheme: strings.ToLower(parts[1]), Authority: parts[2], Path: cmp.Or(parts[3], parts[4], "/")}
+}
+
+// IsHDFS reports whether this package can open the location.
+func (l Location) IsHDFS() bool { return l.Scheme == "hdfs" }
+
+// Join returns the location of names below l.
+func (l Location) Join(names ...string) Location {
+	l.Path = path.Join(l.Path, path.Join(names...))
+	return l
+}
+
+// Dir returns the folder that holds l.
+func (l Location) Dir() Location { return l.Join("..") }
+
+// Base returns the last name in the path.
+func (l Location) Base() string { return path.Base(l.Path) }
+
+func (l Location) String() string {
+	if l.Scheme == "" {
+		return l.Path
+	}
+	return l.Scheme + "://" + l.Authority + l.Path
+}
+
+// Resolve completes a path as Hadoop does: with the default file system, and with
+// the user's home folder if it is relative.
+func (c *Client) Resolve(text string) Location {
+	l := ParseLocation(text)
+	standard := ParseLocation(cmp.Or(c.conf["fs.defaultFS"], c.conf["fs.default.name"], "file:///"))
+	if l.Scheme == "" || l.Scheme == standard.Scheme && l.Authority == "" {
+		l.Scheme, l.Authority = standard.Scheme, standard.Authority
+	}
+	if !path.IsAbs(l.Path) {
+		l.Path = path.Join(cmp.Or(c.conf["dfs.user.home.dir.prefix"], "/user"), c.user, l.Path)
+	}
+	return l.Join()
+}

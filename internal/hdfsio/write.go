@@ -1,0 +1,140 @@
+package hdfsio
+
+import (
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"time"
+
+	"github.com/colinmarc/hdfs/v2"
+)
+
+const (
+	uploadTries     = 8
+	triesWithCopies = 2
+	closeTries      = 12 // with doubling pauses, about 20 s
+)
+
+// Upload writes all of source to a new file in an existing folder, or leaves no file.
+// It calls progress, if not nil, with the bytes written so far.
+//
+// The NameNode keeps offering a dead DataNode for ten minutes, and the client can
+// neither exclude one nor resume a file. So Upload starts again after a failure. In
+// the end it writes one copy, which HDFS puts on the writer's own node if it can, and
+// leaves the other copies to the NameNode.
+func (c *Client) Upload(ctx context.Context, l Location, source io.ReadSeeker, progress func(written int64)) error {
+	var defaults hdfs.ServerDefaults
+	err := c.call(ctx, l, func(h *hdfs.Client) (err error) {
+		defaults, err = h.ServerDefaults()
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	wanted := int(c.conf.Int("dfs.replication", int64(defaults.Replication)))
+	u := upload{client: c, location: l, source: source, progress: progress,
+		copies: wanted, blockSize: c.conf.Int("dfs.blocksize", defaults.BlockSize)}
+	for try, timeouts := 1, 0; ; try++ {
+		if err = u.try(ctx); err == nil {
+			break
+		}
+		if timeout, ok := errors.AsType[*dataNodeError](err); ok && isTimeout(timeout.err) {
+			timeouts++
+		}
+		if try == uploadTries || timeouts > triesWithCopies || !worthAnotherTry(err) {
+			return err
+		}
+		if try >= triesWithCopies {
+			u.copies = 1
+		}
+	}
+	if u.copies < wanted {
+		return c.Replicate(ctx, l, wanted)
+	}
+	return nil
+}
+
+func isTimeout(err error) bool {
+	var timeout interface{ Timeout() bool }
+	return errors.As(err, &timeout) && timeout.Timeout()
+}
+
+func worthAnotherTry(err error) bool {
+	var remote hdfs.Error
+	if errors.As(err, &remote) {
+		return remote.Exception() == "org.apache.hadoop.hdfs.server.namenode.NotReplicatedYetException"
+	}
+	return hdfs.IsErrWritePipelineFailed(err)
+}
+
+type upload struct {
+	client    *Client
+	location  Location
+	source    io.ReadSeeker
+	progress  func(int64)
+	copies    int
+	blockSize int64
+}
+
+func (u *upload) try(ctx context.Context) error {
+	if _, err := u.source.Seek(0, io.SeekStart); err != nil {
+		return err
+	}
+	var file *hdfs.FileWriter
+	err := u.client.call(ctx, u.location, func(h *hdfs.Client) error {
+		folder, err := h.Stat(u.location.Dir().Path)
+		if err != nil {
+			return err
+		} else if ErasureCoded(folder) {
+			return ErrErasureCoded
+		}
+		file, err = h.CreateFile(u.location.Path, u.copies, u.blockSize, fs.FileMode(0o666)&^u.client.conf.umask())
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	if err = u.copy(ctx, file); err != nil {
+		// The first error is the one to report.
+		_ = file.Abandon()
+		_ = u.client.RemoveAll(context.WithoutCancel(ctx), u.location)
+	}
+	return err
+}
+
+func (u *upload) copy(ctx context.Context, file *hdfs.FileWriter) error {
+	buffer, written := make([]byte, 256<<10), int64(0)
+	for {
+		if err := context.Cause(ctx); err != nil {
+			return err
+		}
+		n, readErr := u.source.Read(buffer)
+		if n > 0 { // An empty write would add an empty block.
+			if _, err := file.Write(buffer[:n]); err != nil {
+				return u.client.explain(u.location, err)
+			}
+			if written += int64(n); u.progress != nil {
+				u.progress(written)
+			}
+		}
+		if readErr == io.EOF {
+			return u.complete(ctx, file)
+		} else if readErr != nil {
+			return readErr
+		}
+	}
+}
+
+// complete closes the file, waiting until the DataNodes have told the NameNode about its last block.
+func (u *upload) complete(ctx context.Context, file *hdfs.FileWriter) error {
+	err := file.Close()
+	for try := 0; hdfs.IsErrReplicating(err) && try < closeTries; try++ {
+		pause(ctx, 5*time.Millisecond<<try)
+		err = file.Close()
+	}
+	if err != nil {
+		return u.client.explain(u.location, err)
+	}
+	return nil
+}
