@@ -11,7 +11,6 @@ const (
 // number and an offset in 56 bits, and is never 0.
 type arena struct {
 	pages [][]byte
-	spare [][]byte
 	size  int64
 }
 
@@ -19,12 +18,7 @@ type arena struct {
 func (a *arena) alloc(n int) (ref uint64, space []byte) {
 	last := len(a.pages) - 1
 	if last < 0 || len(a.pages[last])+n > arenaPageSize {
-		var page []byte
-		if spare := len(a.spare) - 1; spare >= 0 && n <= arenaPageSize {
-			page, a.spare = a.spare[spare], a.spare[:spare]
-		} else {
-			page = make([]byte, 0, max(n, arenaPageSize))
-		}
+		page := make([]byte, 0, max(n, arenaPageSize))
 		a.pages = append(a.pages, page)
 		a.size += int64(cap(page))
 		last++
@@ -47,14 +41,4 @@ func (a *arena) get(ref uint64, header int) (spare, data []byte) {
 	space := a.pages[ref>>arenaPageBits-1][ref%arenaPageSize:]
 	end := header + 4 + int(binary.LittleEndian.Uint32(space[header:]))
 	return space[:header], space[header+4 : end : end]
-}
-
-func (a *arena) reset() {
-	for _, page := range a.pages {
-		if cap(page) == arenaPageSize {
-			a.spare = append(a.spare, page[:0])
-		}
-	}
-	clear(a.pages)
-	a.pages, a.size = a.pages[:0], 0
 }

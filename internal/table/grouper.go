@@ -32,6 +32,7 @@ func (g *Grouper) Add(key, value []byte) error {
 	}
 	values.last = ref
 	if g.keys.Full(g.values.size) {
+		defer g.keys.Reclaim()
 		return g.Flush()
 	}
 	return nil
@@ -39,7 +40,7 @@ func (g *Grouper) Add(key, value []byte) error {
 
 // Flush sends what the grouper holds.
 func (g *Grouper) Flush() error {
-	defer g.values.reset()
+	defer func() { g.values = arena{} }()
 	return g.keys.Drain(func(key []byte, values *chain) error {
 		for ref := values.first; ; {
 			link, value := g.values.get(ref, linkSize)

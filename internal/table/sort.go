@@ -17,25 +17,23 @@ const (
 // sorter orders distinct keys. Real keys use few of the 256 values at each
 // position (a phone number uses ten), so it numbers the values that occur, packs
 // as many positions as fit into 40 bits, and radix-sorts those codes. Keys with
-// equal codes go round again from the next position.
+// equal codes go round again from the next position. An item is a code above an entry's number.
 type sorter struct {
-	items, spare []uint64 // a code above an entry's number
-	keyOf        func(number uint32, scratch *[16]byte) []byte
-	weights      *[window][256]uint64
-	left, right  [16]byte
+	spare       []uint64
+	keyOf       func(number uint32, scratch *[16]byte) []byte
+	weights     [window][256]uint64
+	left, right [16]byte
 }
 
-// sort returns the numbers 1 to count, each in the low bits of an item, in key order.
-func (s *sorter) sort(count uint32, keyOf func(uint32, *[16]byte) []byte) []uint64 {
-	if cap(s.items) < int(count) {
-		s.items, s.spare = allocate[uint64](int(count)), allocate[uint64](int(count))
+// sortKeys returns the numbers 1 to count, each in the low bits of an item, in key order.
+func sortKeys(count uint32, keyOf func(uint32, *[16]byte) []byte) []uint64 {
+	items := allocate[uint64](int(count))
+	for i := range items {
+		items[i] = uint64(i + 1)
 	}
-	s.items, s.keyOf = s.items[:count], keyOf
-	for i := range s.items {
-		s.items[i] = uint64(i + 1)
-	}
-	s.sortFrom(s.items, 0)
-	return s.items
+	s := sorter{spare: allocate[uint64](len(items)), keyOf: keyOf}
+	s.sortFrom(items, 0)
+	return items
 }
 
 func (s *sorter) tail(item uint64, depth int, scratch *[16]byte) []byte {
@@ -74,9 +72,6 @@ func (s *sorter) sortFrom(items []uint64, depth int) {
 // weigh sets what each byte adds to a code at each position. It returns how
 // many positions a code covers, and how many codes there can be.
 func (s *sorter) weigh(items []uint64, depth int) (positions int, codes uint64) {
-	if s.weights == nil {
-		s.weights = new([window][256]uint64)
-	}
 	var seen [window][256]bool
 	shortest := window
 	for _, item := range items {

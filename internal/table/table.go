@@ -7,6 +7,7 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
+	"runtime"
 	"unsafe"
 
 	"example.com/mrgo/internal/scan"
@@ -64,7 +65,6 @@ type Table[A any] struct {
 	count     uint32
 	longKeys  arena
 	budget    int64
-	sorter    sorter
 	touched   uint64
 }
 
@@ -184,7 +184,7 @@ func (t *Table[A]) keyOf(number uint32, scratch *[16]byte) []byte {
 func (t *Table[A]) Drain(visit func(key []byte, value *A) error) error {
 	const ahead = 32
 	var scratch [16]byte
-	order := t.sorter.sort(t.count, t.keyOf)
+	order := sortKeys(t.count, t.keyOf)
 	for i, item := range order {
 		if i%ahead == 0 {
 			var touched uint64
@@ -194,14 +194,25 @@ func (t *Table[A]) Drain(visit func(key []byte, value *A) error) error {
 			t.touched = touched
 		}
 		number := uint32(item) & indexMask
-		e := t.entry(number)
-		if err := visit(t.keyOf(number, &scratch), &e.value); err != nil {
+		if err := visit(t.keyOf(number, &scratch), &t.entry(number).value); err != nil {
 			return err
 		}
-		*e = entry[A]{}
 	}
-	clear(t.slots)
-	t.count = 0
-	t.longKeys.reset()
+	t.empty()
 	return nil
+}
+
+// empty lets go of the entries, since the next keys may need the memory in other shapes.
+func (t *Table[A]) empty() {
+	clear(t.slots)
+	clear(t.pages[0][:min(int(t.count)+1, len(t.pages[0]))])
+	t.pages, t.count, t.longKeys = [][]entry[A]{t.pages[0]}, 0, arena{}
+}
+
+// Reclaim makes the memory of a table that was Full free for the next fill,
+// rather than when the heap has doubled.
+func (t *Table[A]) Reclaim() {
+	if t.budget >= pageBytes {
+		runtime.GC()
+	}
 }

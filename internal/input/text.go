@@ -1,0 +1,178 @@
+package input
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"iter"
+	"math"
+
+	"example.com/mrgo/internal/program"
+	"example.com/mrgo/internal/scan"
+	"example.com/mrgo/pkg/rows"
+)
+
+const (
+	// blockSize fits in a core's own cache, so that bytes just read are still there when they are parsed.
+	blockSize  = 256 << 10
+	scanWindow = 8 << 10
+)
+
+// Block is whole lines, or records as package runs frames them, in Text[Start:End].
+// Lines have rows.Reach bytes of the file on either side, and scan.Slack spare capacity.
+type Block struct {
+	Text       []byte
+	Start, End int
+	lineEnds   []uint32
+}
+
+// Lines yields where each line starts and ends in Text. A line ends at LF, CRLF or a lone CR, as in Hadoop.
+func (b *Block) Lines() iter.Seq2[int, int] {
+	return func(yield func(start, end int) bool) {
+		start := b.Start
+		for base := start; base < b.End; base += scanWindow {
+			for _, offset := range b.findLineEnds(base) {
+				end := base + int(offset)
+				if end == start && end > b.Start && b.Text[end] == '\n' && b.Text[end-1] == '\r' {
+					start++
+					continue
+				}
+				if !yield(start, end) {
+					return
+				}
+				start = end + 1
+			}
+		}
+	}
+}
+
+func (b *Block) findLineEnds(base int) []uint32 {
+	if b.lineEnds == nil {
+		b.lineEnds = make([]uint32, scanWindow+scan.Slack)
+	}
+	return b.lineEnds[:scan.LineEnds(b.lineEnds, b.Text[base:min(base+scanWindow, b.End)])]
+}
+
+// TextBlocks returns a function that refills a block from src, or returns io.EOF.
+func TextBlocks(src io.Reader, maxLine int) func(*Block) error {
+	return (&textReader{src: src, end: math.MaxInt64, maxLine: maxLine}).next
+}
+
+// textReader gives the lines that start before the file offset end.
+type textReader struct {
+	src     io.Reader
+	maxLine int
+	end     int64
+
+	carry   []byte // text already read, from the file offset base
+	base    int64
+	start   int  // where in carry the next line starts
+	seeking bool // start may be in the middle of a line, which is then not ours
+	ended   bool
+}
+
+func (r *textReader) next(b *Block) error {
+	if cap(b.Text) > 4*blockSize {
+		b.Text = nil
+	}
+	b.Text = append(b.Text[:0], r.carry...)
+	for searched := r.start; ; {
+		stop := int(min(r.end-r.base, math.MaxInt32))
+		if r.start >= stop {
+			return io.EOF
+		}
+		horizon, err := r.readMore(b, stop)
+		if err != nil {
+			return err
+		}
+		if r.seeking {
+			r.seek(b, horizon)
+			searched = r.start
+		}
+		if r.start >= int(min(r.end-r.base, math.MaxInt32)) || r.ended && (r.seeking || r.start >= len(b.Text)) {
+			return io.EOF
+		}
+		if r.seeking || horizon <= searched {
+			continue
+		}
+		last := searched + lastLineEnd(b.Text[searched:horizon])
+		if horizon-r.start > r.maxLine && (last < searched || searched+firstLineEnd(b.Text[searched:])-r.start > r.maxLine) {
+			return program.DataError(fmt.Errorf("the line is longer than the limit of %d MiB", r.maxLine>>20))
+		}
+		if last < searched {
+			searched = horizon
+			continue
+		}
+		if last >= stop {
+			last = stop - 1 + firstLineEnd(b.Text[stop-1:])
+		}
+		b.Start, b.End = r.start, afterLineEnd(b.Text, last)
+		r.carry = r.keepFrom(r.carry, b.Text, b.End)
+		return nil
+	}
+}
+
+// readMore extends the block, and returns the offset below which a line end has all its surroundings.
+func (r *textReader) readMore(b *Block, stop int) (horizon int, err error) {
+	if r.ended {
+		return len(b.Text), nil
+	}
+	size, want := len(b.Text), blockSize
+	if size < stop {
+		want = min(want, stop-size+2*rows.Reach)
+	}
+	if need := size + want + 1 + scan.Slack; need > cap(b.Text) {
+		room := max(4*size, need) + 4*rows.Reach
+		if room > r.maxLine/2 {
+			room = max(need, r.maxLine+2*blockSize)
+		}
+		b.Text = append(make([]byte, 0, room), b.Text...)
+	}
+	var n int
+	n, r.ended, err = fill(r.src, b.Text[size:size+want])
+	if b.Text = b.Text[:size+n]; !r.ended {
+		return len(b.Text) - rows.Reach - 1, err
+	}
+	if len(b.Text) > 0 && !isLineEnd(b.Text[len(b.Text)-1]) {
+		b.Text = append(b.Text, '\n')
+	}
+	return len(b.Text), nil
+}
+
+// seek moves start to the first line that starts at or after it, or else to the horizon.
+func (r *textReader) seek(b *Block, horizon int) {
+	if horizon < r.start {
+		return
+	}
+	if i := firstLineEnd(b.Text[r.start-1 : horizon]); i >= 0 {
+		r.start, r.seeking = afterLineEnd(b.Text, r.start-1+i), false
+	} else {
+		b.Text = r.keepFrom(b.Text, b.Text, horizon)
+	}
+}
+
+// keepFrom makes start the offset of the next line, and copies text from rows.Reach before it into dst.
+func (r *textReader) keepFrom(dst, text []byte, start int) []byte {
+	dropped := max(start-rows.Reach, 0)
+	r.base, r.start = r.base+int64(dropped), start-dropped
+	return append(dst[:0], text[dropped:]...)
+}
+
+func isLineEnd(b byte) bool { return b == '\n' || b == '\r' }
+
+func firstLineEnd(text []byte) int { return bytes.IndexAny(text, "\r\n") }
+
+func lastLineEnd(text []byte) int {
+	i := len(text) - 1
+	for i >= 0 && !isLineEnd(text[i]) {
+		i--
+	}
+	return i
+}
+
+func afterLineEnd(text []byte, i int) int {
+	if bytes.HasPrefix(text[i:], []byte("\r\n")) {
+		return i + 2
+	}
+	return i + 1
+}

@@ -1,0 +1,60 @@
+package runs
+
+import (
+	"bytes"
+	"errors"
+	"io"
+)
+
+// Groups walks records whose equal keys stand together, key by key.
+type Groups struct {
+	from             Cursor
+	key              []byte
+	aheadKey, value  []byte
+	fetched, inGroup bool
+	err              error
+}
+
+// NewGroups returns the groups of from.
+func NewGroups(from Cursor) *Groups { return &Groups{from: from} }
+
+// NextKey skips the rest of the current group. The key is valid until the next call.
+func (g *Groups) NextKey() (key []byte, ok bool) {
+	for g.inGroup {
+		g.NextValue()
+	}
+	if !g.fetched {
+		g.fetch()
+	}
+	if g.err != nil {
+		return nil, false
+	}
+	g.key, g.inGroup = append(g.key[:0], g.aheadKey...), true
+	return g.key, true
+}
+
+// NextValue returns the current key's next value, which is valid until the next call.
+func (g *Groups) NextValue() (value []byte, ok bool) {
+	if g.inGroup && !g.fetched {
+		g.fetch()
+		g.inGroup = g.err == nil && bytes.Equal(g.aheadKey, g.key)
+	}
+	if !g.inGroup {
+		return nil, false
+	}
+	g.fetched = false
+	return g.value, true
+}
+
+func (g *Groups) fetch() {
+	g.aheadKey, g.value, g.err = g.from.Next()
+	g.fetched = true
+}
+
+// Err returns the error that cut the records short, if any.
+func (g *Groups) Err() error {
+	if g.err == nil || errors.Is(g.err, io.EOF) {
+		return nil
+	}
+	return g.err
+}

@@ -1,0 +1,74 @@
+package mr
+
+import (
+	"fmt"
+
+	"example.com/mrgo/internal/program"
+	"example.com/mrgo/pkg/rows"
+	"example.com/mrgo/pkg/writable"
+)
+
+// Mapper is a map function and the kind of input that it takes.
+//
+// An error from the function makes the row a bad row, which fails the job unless
+// the user allows bad rows; Skip and Fatal say otherwise. Check a row before
+// emitting for it: once something is emitted, any error fails the job.
+type Mapper[K, V any] struct {
+	bind    func(*Emitter[K, V]) (line func([]byte) error, record func(key, value []byte) error)
+	classes program.Classes
+	expects string
+	err     error
+}
+
+// Skip is the error for a row that is meant to be left out. Such rows are counted and reported.
+func Skip(reason string) error { return &rows.Error{Verdict: rows.Skipped, Reason: reason} }
+
+// Fatal is the error for a row that must fail the job even if bad rows are allowed.
+func Fatal(reason string) error { return &rows.Error{Verdict: rows.Fatal, Reason: reason} }
+
+// Lines maps lines of text. A line has no line end (LF, CRLF or CR) and no byte order mark.
+func Lines[K, V any](mapLine func(line []byte, out *Emitter[K, V]) error) Mapper[K, V] {
+	return Mapper[K, V]{bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
+		// Without spare capacity, an append to the line cannot overwrite the next one.
+		return func(line []byte) error { return mapLine(line[:len(line):len(line)], out) }, nil
+	}}
+}
+
+// Rows maps delimited rows. Headers, titles, empty rows and bad rows never reach mapRow.
+func Rows[K, V any](layout rows.Layout, mapRow func(row *rows.Row, out *Emitter[K, V]) error) Mapper[K, V] {
+	return Mapper[K, V]{
+		err:     layout.Check(),
+		expects: layout.String(),
+		bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
+			parser := rows.NewParser(layout, out.worker.Around)
+			return func(line []byte) error {
+				row, err := parser.Parse(line)
+				if err != nil {
+					return err
+				}
+				return mapRow(row, out)
+			}, nil
+		},
+	}
+}
+
+// Records maps the records of SequenceFiles, whose classes must be those of InKey and InValue.
+func Records[InKey, InValue, K, V any, PK Pointer[InKey], PV Pointer[InValue]](mapRecord func(key InKey, value InValue, out *Emitter[K, V]) error) Mapper[K, V] {
+	return Mapper[K, V]{
+		classes: program.Classes{Key: className[InKey, PK](), Value: className[InValue, PV]()},
+		bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
+			var key InKey
+			var value InValue
+			reader := writable.Reader{Borrow: true}
+			return nil, func(rawKey, rawValue []byte) error {
+				if err := readInto[InKey, PK](&reader, rawKey, &key); err != nil {
+					return fmt.Errorf("the key is no %T: %w", key, err)
+				}
+				if err := readInto[InValue, PV](&reader, rawValue, &value); err != nil {
+					return fmt.Errorf("the value is no %T: %w", value, err)
+				}
+				return mapRecord(key, value, out)
+			}
+		},
+	}
+}

@@ -1,0 +1,100 @@
+package mr
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"example.com/mrgo/internal/program"
+)
+
+// ErrData is wrapped by failures that would happen again on the same input, so that a retry cannot help.
+var ErrData = program.ErrData
+
+// MaxNotes is how many skipped rows, and how many bad rows, a Report shows.
+const MaxNotes = 5
+
+// Report is what a task or a whole job has counted.
+type Report struct {
+	// Rows is Used + Skipped + Bad. Empty rows of a delimited file are not counted.
+	Rows, Used, Skipped, Bad int64
+	// Notes show the first few rows left out, each as "PLACE: skipped: REASON: ROW" or "PLACE: bad row: REASON: ROW".
+	Notes []string
+	// Expects describes a usable row, if the job does.
+	Expects  string
+	Counters map[string]int64
+}
+
+// The words that follow the place in a note.
+const (
+	SkippedNote = ": skipped: "
+	BadNote     = ": bad row: "
+)
+
+// Add adds the report of a later task.
+func (r *Report) Add(other Report) {
+	r.Rows, r.Used = r.Rows+other.Rows, r.Used+other.Used
+	r.Skipped, r.Bad = r.Skipped+other.Skipped, r.Bad+other.Bad
+	r.Expects = cmp.Or(r.Expects, other.Expects)
+	for _, note := range other.Notes {
+		if len(r.notesLike(note)) < MaxNotes {
+			r.Notes = append(r.Notes, note)
+		}
+	}
+	for name, count := range other.Counters {
+		if r.Counters == nil {
+			r.Counters = map[string]int64{}
+		}
+		r.Counters[name] += count
+	}
+}
+
+// notesLike returns the notes on bad rows if note is one, and otherwise those on skipped rows.
+func (r Report) notesLike(note string) []string {
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(other string) bool {
+		return strings.Contains(other, BadNote) != strings.Contains(note, BadNote)
+	})
+}
+
+// Judge returns an error if there are too many bad rows, or rows but no usable one.
+func (r Report) Judge(maxBadRows int64) error {
+	var problem string
+	examples := r.notesLike(BadNote)
+	switch {
+	case r.Bad > maxBadRows:
+		problem = fmt.Sprintf("%s, more than --max-bad-rows %d allows", countOf(r.Bad, "bad row"), maxBadRows)
+	case r.Rows > 0 && r.Used == 0:
+		problem = "no usable row in " + countOf(r.Rows, "row")
+		if r.Expects != "" {
+			problem += ": no row has " + r.Expects
+		}
+		examples = append(examples, r.Notes...)
+	default:
+		return nil
+	}
+	if len(examples) > 0 {
+		problem += "; the first is " + examples[0]
+	}
+	return program.DataError(fmt.Errorf("%s", problem))
+}
+
+// Summary is one line, such as "6 rows read, 1 skipped", with any counters after it.
+func (r Report) Summary() string {
+	summary := fmt.Sprintf("%s read, %d skipped", countOf(r.Rows, "row"), r.Skipped+r.Bad)
+	if r.Bad > 0 {
+		summary += fmt.Sprintf(" (%d bad)", r.Bad)
+	}
+	for _, name := range slices.Sorted(maps.Keys(r.Counters)) {
+		summary += fmt.Sprintf(", %q %d", name, r.Counters[name])
+	}
+	return summary
+}
+
+func countOf(n int64, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return fmt.Sprintf("%d %s", n, noun)
+}
