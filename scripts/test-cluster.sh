@@ -63,7 +63,8 @@ site() {
 address() { echo "localhost:$(($1 + offset))"; }
 
 # Heartbeats, polls and container sizes stay at Hadoop's defaults, since benchmarks run here.
-# With those, 4096 MB holds an application master and two tasks.
+# With those, 4096 MB holds an application master and two tasks. A job may start while the last
+# one's master is leaving, but two jobs at once would leave no room for a task.
 configure() {
   cp "$HADOOP_HOME"/etc/hadoop/* "$HADOOP_CONF_DIR"
   site core "fs.defaultFS=hdfs://$(address 8020)" "hadoop.tmp.dir=$state/data"
@@ -84,6 +85,7 @@ configure() {
     "yarn.resourcemanager.admin.address=$(address 8033)" \
     "yarn.resourcemanager.webapp.address=$(address 8088)" \
     yarn.resourcemanager.connect.retry-interval.ms=1000 \
+    yarn.scheduler.capacity.maximum-am-resource-percent=1 \
     yarn.nodemanager.hostname=localhost \
     "yarn.nodemanager.localizer.address=$(address 8040)" \
     "yarn.nodemanager.webapp.address=$(address 8042)" \
