@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"path"
 	"slices"
 	"strings"
 
@@ -33,10 +34,13 @@ func (c *Client) Match(ctx context.Context, l Location) ([]Location, error) {
 		return nil, c.explain(l, err)
 	}
 	slices.Sort(names)
+	base, _ := doublestar.SplitPattern(l.Path)
 	var matches []Location
-	for _, name := range slices.Compact(names) {
-		if match := root.Join(name); !hidden(match.Base()) {
-			matches = append(matches, match)
+	matched := map[string]bool{}
+	for _, name := range names {
+		match := root.Join(name)
+		if !slices.ContainsFunc(strings.Split(strings.TrimPrefix(match.Path, base), "/"), hidden) && !within(matched, match.Path) {
+			matches, matched[match.Path] = append(matches, match), true
 		}
 	}
 	if len(matches) == 0 {
@@ -66,6 +70,11 @@ func (c *Client) appendFiles(ctx context.Context, files []Entry, l Location, inf
 		}
 	}
 	return files, err
+}
+
+// within reports whether a path or a folder above it is in the set: ** matches a folder and all that it holds.
+func within(set map[string]bool, name string) bool {
+	return set[name] || name != "/" && within(set, path.Dir(name))
 }
 
 func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }

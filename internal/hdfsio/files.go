@@ -1,0 +1,46 @@
+package hdfsio
+
+import (
+	"context"
+	"io"
+
+	"example.com/mrgo/internal/input"
+)
+
+// Files lists the file, folder or glob that an hdfs:// URI names, with the environment's
+// configuration and user. The files can be opened until ctx is done.
+func Files(ctx context.Context, uri string) ([]input.File, error) {
+	conf, err := LoadConf()
+	if err != nil {
+		return nil, err
+	}
+	client, err := New(conf, "")
+	if err != nil {
+		return nil, err
+	}
+	context.AfterFunc(ctx, client.Close)
+	matches, err := client.Match(ctx, client.Resolve(uri))
+	if err != nil {
+		return nil, err
+	}
+	var files []input.File
+	for _, match := range matches {
+		entries, err := client.List(ctx, match)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			if entry.ErasureCoded {
+				return nil, client.explain(entry.Location, ErrErasureCoded)
+			}
+			files = append(files, client.File(ctx, entry))
+		}
+	}
+	return files, nil
+}
+
+// File returns an entry as a job's input.
+func (c *Client) File(ctx context.Context, entry Entry) input.File {
+	open := func(offset int64) (io.ReadCloser, error) { return c.Open(ctx, entry, offset) }
+	return input.File{Name: entry.Location.String(), Size: entry.Size, Open: open}
+}
