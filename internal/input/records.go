@@ -1,7 +1,6 @@
 package input
 
 import (
-	"errors"
 	"fmt"
 	"io"
 
@@ -90,7 +89,7 @@ type lineStream struct {
 
 func (s *lineStream) Read(p []byte) (n int, err error) {
 	if len(s.unread) == 0 {
-		if s.line, err = s.appendLine(s.line[:0]); errors.Is(err, io.EOF) {
+		if s.line, err = s.appendLine(s.line[:0]); err == io.EOF {
 			return 0, io.EOF
 		} else if err != nil {
 			return 0, err

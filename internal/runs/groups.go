@@ -2,7 +2,6 @@ package runs
 
 import (
 	"bytes"
-	"errors"
 	"io"
 )
 
@@ -53,7 +52,7 @@ func (g *Groups) fetch() {
 
 // Err returns the error that cut the records short, if any.
 func (g *Groups) Err() error {
-	if g.err == nil || errors.Is(g.err, io.EOF) {
+	if g.err == nil || g.err == io.EOF {
 		return nil
 	}
 	return g.err

@@ -3,7 +3,6 @@ package runs
 import (
 	"bytes"
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"sync"
@@ -108,7 +107,7 @@ func Copy(from Cursor, to Send) error {
 		key, value, err := from.Next()
 		if err == nil {
 			err = to(key, value)
-		} else if errors.Is(err, io.EOF) {
+		} else if err == io.EOF {
 			return nil
 		}
 		if err != nil {

@@ -5,23 +5,32 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
+	"sync"
 )
 
-// File is written from start to end, and read at any offset. Once writing has
-// ended, several goroutines may read it. The zero value keeps nothing in memory.
+// File is written from start to end, and read at any offset. It is safe for
+// concurrent use. The zero value keeps nothing in memory.
 type File struct {
 	// InMemory is the size up to which no file is made.
 	InMemory int
 
-	held   []byte
-	file   *os.File
-	linked bool
+	mu        sync.RWMutex
+	discarded bool
+	held      []byte
+	file      *os.File
+	linked    bool
 }
 
 // Write appends p.
 func (f *File) Write(p []byte) (int, error) {
+	f.mu.Lock()
+	defer f.mu.Unlock()
+	if f.discarded {
+		return 0, fs.ErrClosed
+	}
 	if f.file == nil {
 		if len(f.held)+len(p) <= f.InMemory {
 			f.held = append(f.held, p...)
@@ -40,7 +49,7 @@ func (f *File) moveToDisk() error {
 	if err != nil {
 		return err
 	}
-	// A file without a name cannot outlive the process. Windows refuses this, so Close tries again.
+	// A file without a name cannot outlive the process. Windows refuses this, so Discard tries again.
 	f.file, f.linked = file, os.Remove(file.Name()) != nil
 	_, err = file.Write(f.held)
 	f.held = nil
@@ -49,6 +58,8 @@ func (f *File) moveToDisk() error {
 
 // ReadAt implements io.ReaderAt.
 func (f *File) ReadAt(p []byte, offset int64) (int, error) {
+	f.mu.RLock()
+	defer f.mu.RUnlock()
 	if f.file == nil {
 		return bytes.NewReader(f.held).ReadAt(p, offset)
 	}
@@ -57,13 +68,15 @@ func (f *File) ReadAt(p []byte, offset int64) (int, error) {
 
 // Discard frees the memory or the disk space.
 func (f *File) Discard() {
+	f.mu.Lock()
+	defer f.mu.Unlock()
 	if f.file != nil {
 		_ = f.file.Close()
 	}
 	if f.linked {
 		_ = os.Remove(f.file.Name())
 	}
-	*f = File{}
+	f.held, f.file, f.linked, f.discarded = nil, nil, false, true
 }
 
 func explain(err error) error {
@@ -74,4 +87,24 @@ func explain(err error) error {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("cannot write a temporary file in %s (TMPDIR chooses the folder): %w", os.TempDir(), err)
+}
+
+// AllOrNothing holds back what produce writes, and copies it to out only if produce succeeds.
+func AllOrNothing(out io.Writer, produce func(io.Writer) error) error {
+	held := &File{InMemory: 4 << 20}
+	defer held.Discard()
+	if err := produce(held); err != nil {
+		return err
+	}
+	var from io.Reader = bytes.NewReader(held.held)
+	if held.file != nil {
+		if _, err := held.file.Seek(0, io.SeekStart); err != nil {
+			return explain(err)
+		}
+		from = held.file
+	}
+	if _, err := io.Copy(out, from); err != nil {
+		return fmt.Errorf("cannot write the result: %w", err)
+	}
+	return nil
 }

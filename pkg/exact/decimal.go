@@ -102,3 +102,6 @@ func (d Decimal) Write(w *writable.Writer) {
 
 // Read implements writable.Writable.
 func (d *Decimal) Read(r *writable.Reader) { d.Digits, d.Exponent = r.VLong(), r.VInt() }
+
+// TypeCode is the typed-bytes code.
+func (Decimal) TypeCode() byte { return 102 }

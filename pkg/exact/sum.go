@@ -73,12 +73,13 @@ func (s *Sum) AddFloat(x float64) error {
 	return s.Add(d)
 }
 
-// Merge adds another sum.
-func (s *Sum) Merge(other Sum) {
+// Merge adds another sum. It never fails; the error makes Sum an accumulator of Decimals for mr.Fold.
+func (s *Sum) Merge(other Sum) error {
 	s.micros.Merge(other.micros)
 	for i, v := range &other.limbs {
 		s.addLimb(i, v)
 	}
+	return nil
 }
 
 // Rat returns the total.
@@ -140,3 +141,6 @@ func (s *Sum) Read(r *writable.Reader) {
 		s.limbs[i] = v
 	}
 }
+
+// TypeCode is the typed-bytes code.
+func (*Sum) TypeCode() byte { return 113 }

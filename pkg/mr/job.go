@@ -68,8 +68,9 @@ func (j *Job) Program() *program.Program { return &j.program }
 
 // Emitter takes the output of a map, finish or reduce function.
 type Emitter[K, V any] struct {
-	emit   func(K, V)
-	worker *program.Worker
+	emit    func(K, V)
+	worker  *program.Worker
+	scratch [1024]byte
 }
 
 // Emit outputs a pair. If that fails, the job fails once the calling function returns.
@@ -77,6 +78,10 @@ func (e *Emitter[K, V]) Emit(key K, value V) {
 	e.worker.Emits++
 	e.emit(key, value)
 }
+
+// Scratch returns an empty slice with room for 1 KiB, in which to build a key or
+// a value without allocating. Each call returns the same memory.
+func (e *Emitter[K, V]) Scratch() []byte { return e.scratch[:0] }
 
 // Count adds delta to one of the job's counters, of which there can be 50.
 func (e *Emitter[K, V]) Count(name string, delta int64) { e.worker.Count(name, delta) }
@@ -87,7 +92,7 @@ func newJob[K, V any, PK Pointer[K]](name string, m Mapper[K, V], newEmit func(*
 	j.program = program.Program{TextKeys: isText[K](), RecordClasses: m.classes, Expects: m.expects}
 	j.program.NewMapper = func(w *program.Worker, output program.MapOutput) program.Mapper {
 		mapper := program.Mapper{Settle: func() {}, Flush: func() {}}
-		mapper.Line, mapper.Record = m.bind(&Emitter[K, V]{newEmit(w, output, &mapper), w})
+		mapper.Line, mapper.Record = m.bind(&Emitter[K, V]{emit: newEmit(w, output, &mapper), worker: w})
 		return mapper
 	}
 	return j

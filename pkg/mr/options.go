@@ -71,6 +71,9 @@ func (e Env) File(name string) (string, error) {
 	return "", fmt.Errorf("the job needs a side file named %q; give it with --file", name)
 }
 
+// Options returns all the options of the run.
+func (e Env) Options() Options { return e.options }
+
 // Env returns what Setup gets in a run with these options.
 func (j *Job) Env(options Options) Env { return Env{j, options} }
 

@@ -1,0 +1,125 @@
+package cli
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"sync"
+	"time"
+
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+	"golang.org/x/term"
+
+	"example.com/mrgo/internal/command"
+	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/pkg/local"
+)
+
+func (a *app) runCommand() *cobra.Command {
+	config := local.Config{Stdout: a.stdout}
+	cmd := &cobra.Command{
+		Use:   "run JOB [INPUT]...",
+		Short: "Run a whole job on this machine",
+		Long: "Run a whole job on all cores of this machine.\n\n" +
+			"An INPUT is a file, a folder, a glob, an hdfs:// URI, or - for stdin, which is also the default.\n" +
+			"It may be text or a SequenceFile, plain or compressed with gzip, bzip2 or zstd.\n\n" + a.jobList(),
+		ValidArgsFunction: a.completeJob,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.run(cmd, args, config) },
+	}
+	addOptionFlags(cmd, &config.Options)
+	cmd.Flags().StringVarP(&config.OutputDir, "output", "o", "", "write part files and _SUCCESS to the new folder `DIR`, instead of to stdout")
+	cmd.Flags().IntVar(&config.Reducers, "reducers", 1, "partition the results into `N` part files, as Hadoop does")
+	cmd.Flags().IntVar(&config.Workers, "workers", 0, "use `N` cores (default all)")
+	return cmd
+}
+
+func (a *app) run(cmd *cobra.Command, args []string, config local.Config) error {
+	job, patterns, err := a.job(args, config.Options)
+	switch {
+	case err != nil:
+		return err
+	case config.Reducers == 0 || config.Workers == 0 && cmd.Flags().Changed("workers"):
+		return command.Usage(errors.New("--reducers and --workers are at least 1"))
+	case config.OutputDir == "" && cmd.Flags().Changed("output"):
+		return command.Usage(errors.New("the name of the output folder is empty"))
+	case config.OutputDir == "" && config.Reducers > 1:
+		return command.Usage(local.ErrReducers)
+	case hdfsio.ParseLocation(config.OutputDir).IsHDFS():
+		return command.Usage(errors.New("run writes to a local folder; use submit to write to HDFS"))
+	case len(patterns) == 0 && isTerminal(os.Stdin):
+		return command.Usage(errors.New("name an input file, or - to type the input"))
+	}
+	start, ctx := time.Now(), interruptible(cmd)
+	if config.Inputs, err = listInputs(ctx, patterns); err != nil {
+		return err
+	}
+	hideBar := showProgress(&config)
+	report, err := local.Run(ctx, command.LimitMemory(job), config)
+	hideBar()
+	command.PrintNotes(os.Stderr, report, err)
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "%s: %s, %.2f s\n", job.Name, report.Summary(), time.Since(start).Seconds())
+	}
+	return err
+}
+
+func listInputs(ctx context.Context, patterns []string) (inputs []local.Input, err error) {
+	if len(patterns) == 0 {
+		patterns = []string{"-"}
+	}
+	var stdinTaken bool
+	for _, pattern := range patterns {
+		var found []local.Input
+		switch {
+		case pattern == "-" && stdinTaken:
+			err = command.Usage(errors.New("stdin can be read only once"))
+		case pattern == "-":
+			found, stdinTaken = []local.Input{local.Stream("stdin", os.Stdin)}, true
+		case hdfsio.ParseLocation(pattern).IsHDFS():
+			found, err = hdfsio.Files(ctx, pattern)
+		default:
+			found, err = local.Files(pattern)
+		}
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, found...)
+	}
+	return inputs, nil
+}
+
+func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
+
+// showProgress draws a bar on a terminal until hide is called, or the results start.
+func showProgress(config *local.Config) (hide func()) {
+	if !isTerminal(os.Stderr) {
+		return func() {}
+	}
+	var total int64
+	for _, file := range config.Inputs {
+		if total += file.Size; file.Size < 0 {
+			total = -1
+			break
+		}
+	}
+	bar := progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("reading"),
+		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
+	hide = sync.OnceFunc(func() { _ = bar.Finish() })
+	config.Progress = func(bytes int) { _ = bar.Add(bytes) }
+	config.Stdout = afterHiding{config.Stdout, hide}
+	return hide
+}
+
+type afterHiding struct {
+	out  io.Writer
+	hide func()
+}
+
+func (w afterHiding) Write(p []byte) (int, error) {
+	w.hide()
+	return w.out.Write(p)
+}

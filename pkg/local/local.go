@@ -1,0 +1,92 @@
+// Package local runs a whole job on this machine, on all its cores.
+package local
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"os"
+	"runtime"
+
+	"example.com/mrgo/internal/engine"
+	"example.com/mrgo/internal/input"
+	"example.com/mrgo/internal/spool"
+	"example.com/mrgo/pkg/mr"
+)
+
+// pieceSize is small enough that workers end together, and that the first error in the input is soon known.
+const pieceSize = 32 << 20
+
+// Input is a file to read: plain, gzip, bzip2 or zstd, and text or a SequenceFile.
+type Input = input.File
+
+// Files lists files, folders and globs. Names that start with _ or . are left out of folders and globs.
+func Files(patterns ...string) ([]Input, error) {
+	var inputs []Input
+	for _, pattern := range patterns {
+		files, err := input.LocalFiles(pattern)
+		if err != nil {
+			return nil, err
+		}
+		inputs = append(inputs, files...)
+	}
+	return inputs, nil
+}
+
+// Stream returns an input that reads r, and has the given name in messages.
+func Stream(name string, r io.Reader) Input { return input.Stream(name, r) }
+
+// Config says how to run a job.
+type Config struct {
+	// Options.Workers defaults to the number of cores, and Options.Memory to 192 MiB for each, up to 2 GiB.
+	mr.Options
+	Inputs []Input
+	// OutputDir, if set, must not exist. It gets the part files and _SUCCESS, or is not made at all.
+	OutputDir string
+	// Stdout takes the results if there is no OutputDir, and only once they are complete. The default is os.Stdout.
+	Stdout io.Writer
+	// Progress, if set, is told of input bytes as they are read, from any goroutine.
+	Progress func(bytes int)
+}
+
+// ErrReducers is the error for several part files and nowhere to put them.
+var ErrReducers = errors.New("--reducers makes part files, so it needs an output folder (-o)")
+
+// Run runs a job. The report is filled in even if the job fails.
+func Run(ctx context.Context, job *mr.Job, config Config) (mr.Report, error) {
+	config.Workers = cmp.Or(config.Workers, min(runtime.GOMAXPROCS(0), mr.MaxWorkers))
+	if config.Reducers > 1 && config.OutputDir == "" {
+		return mr.Report{}, ErrReducers
+	}
+	e, err := engine.New(job, config.Options)
+	if err != nil {
+		return mr.Report{}, err
+	}
+	e.Progress = config.Progress
+	produce := func(deliver engine.Deliver) error { return runStages(ctx, e, job, config, deliver) }
+	if config.OutputDir != "" {
+		err = writeFolder(ctx, e, config, job.MapOnly(), produce)
+	} else {
+		stdout := cmp.Or(config.Stdout, io.Writer(os.Stdout))
+		err = spool.AllOrNothing(stdout, func(out io.Writer) error { return e.WritePart(out, produce) })
+	}
+	return e.Report(), err
+}
+
+func runStages(ctx context.Context, e *engine.Engine, job *mr.Job, config Config, deliver engine.Deliver) error {
+	pieces := input.Cut(config.Inputs, pieceSize)
+	if job.MapOnly() {
+		if err := e.MapOnly(ctx, pieces, deliver); err != nil {
+			return err
+		}
+		return e.Report().Judge(config.MaxBadRows)
+	}
+	store := e.NewStore()
+	defer store.Discard()
+	err := e.Map(ctx, pieces, func(int) engine.Shuffle { return engine.Shuffle{Send: store.NewWriter().Add, Sorted: true} })
+	if err = cmp.Or(err, e.Report().Judge(config.MaxBadRows)); err != nil {
+		return err
+	}
+	return e.ReduceStore(ctx, store, deliver)
+}

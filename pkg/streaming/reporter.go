@@ -1,0 +1,80 @@
+package streaming
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+	"time"
+
+	"example.com/mrgo/pkg/mr"
+)
+
+// The counters that each task reports to Hadoop. A job's own are in JobCounterGroup.
+const (
+	CounterGroup    = "mrgo"
+	JobCounterGroup = "Job"
+
+	RowsRead    = "Rows read"
+	RowsUsed    = "Rows used"
+	RowsSkipped = "Rows skipped"
+	BadRows     = "Bad rows"
+)
+
+// heartbeat is how often a task tells Hadoop that it lives. One that combines may write nothing else for long.
+var heartbeat = 10 * time.Second
+
+// counterEscaper keeps a name from ending its field or its line.
+var counterEscaper = strings.NewReplacer("%", "%25", ",", "%2C", "\n", "%0A", "\r", "%0D")
+
+// reporter writes Hadoop's stderr protocol. Each message starts a new line, in case job code has left one open.
+type reporter struct {
+	out       io.Writer
+	bytesRead atomic.Int64
+	stop      func()
+}
+
+func startReporter(out io.Writer, onHadoop bool) *reporter {
+	if !onHadoop || out == nil {
+		return &reporter{out: io.Discard, stop: func() {}}
+	}
+	r := &reporter{out: out}
+	done := make(chan struct{})
+	var beating sync.WaitGroup
+	beating.Go(func() {
+		for ticks := time.Tick(heartbeat); ; {
+			select {
+			case <-ticks:
+				fmt.Fprintf(out, "\nreporter:status:working, %d MiB of input mapped\n", r.bytesRead.Load()>>20)
+			case <-done:
+				return
+			}
+		}
+	})
+	r.stop = sync.OnceFunc(func() {
+		close(done)
+		beating.Wait()
+	})
+	return r
+}
+
+func (r *reporter) read(bytes int) { r.bytesRead.Add(int64(bytes)) }
+
+// count ends the heartbeats and sends the task's counters.
+func (r *reporter) count(report mr.Report) {
+	r.stop()
+	lines := []byte{'\n'}
+	add := func(group string, counters map[string]int64) {
+		for _, name := range slices.Sorted(maps.Keys(counters)) {
+			lines = fmt.Appendf(lines, "reporter:counter:%s,%s,%d\n", group, counterEscaper.Replace(name), counters[name])
+		}
+	}
+	if report.Rows > 0 {
+		add(CounterGroup, map[string]int64{RowsRead: report.Rows, RowsUsed: report.Used, RowsSkipped: report.Skipped, BadRows: report.Bad})
+	}
+	add(JobCounterGroup, report.Counters)
+	_, _ = r.out.Write(lines)
+}
