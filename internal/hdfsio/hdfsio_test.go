@@ -1,0 +1,124 @@
+package hdfsio
+
+import (
+	"io"
+	"net"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/colinmarc/hdfs/v2"
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+)
+
+func TestLoadConf(t *testing.T) {
+	dir := t.TempDir()
+	t.Setenv("HADOOP_CONF_DIR", dir)
+	t.Setenv("SITE_PORT", "9000")
+	write := func(name, body string) {
+		require.NoError(t, os.WriteFile(filepath.Join(dir, name), []byte(`<?xml version="1.0" encoding="ISO-8859-1"?>
+			<configuration xmlns:xi="http://www.w3.org/2001/XInclude">`+body+`</configuration>`), 0o644))
+	}
+	property := func(name, value string) string {
+		return "<property><name> " + name + " </name><value>\n" + value + "\n</value><description>caf\xe9</description></property>"
+	}
+	write("core-site.xml", property("fs.defaultFS", "hdfs://${master}:${env.SITE_PORT}")+`<xi:include href="hosts.xml"/>`)
+	write("hosts.xml", property("master", "${env.SITE_UNSET:-nn}")+property("loop", "${loop}"))
+	write("yarn-site.xml", property("size", "128M")+property("unknown", "${nothing}"))
+
+	conf, err := LoadConf()
+	require.NoError(t, err)
+	assert.Equal(t, Conf{"fs.defaultFS": "hdfs://nn:9000"}, conf.Client())
+	assert.Equal(t, "${loop}", conf.Get("loop"))
+	assert.Equal(t, "${nothing}", conf.Get("unknown"))
+	assert.EqualValues(t, 128<<20, conf.Int("size", 1))
+	assert.EqualValues(t, 1, conf.Int("unknown", 1))
+
+	write("hosts.xml", `<xi:include href="core-site.xml"/>`)
+	_, err = LoadConf()
+	require.ErrorContains(t, err, "nested more than 10 deep")
+	write("hosts.xml", "<property>")
+	_, err = LoadConf()
+	require.ErrorContains(t, err, "hosts.xml: XML syntax error")
+}
+
+func TestResolve(t *testing.T) {
+	client, err := New(Conf{"fs.defaultFS": "hdfs://nn:9000/"}, "ann")
+	require.NoError(t, err)
+	for text, want := range map[string]string{
+		"out":                    "hdfs://nn:9000/user/ann/out",
+		"/a//b/../c/":            "hdfs://nn:9000/a/c",
+		"hdfs:/a":                "hdfs://nn:9000/a",
+		"hdfs:///a b,#?%20${x}中": "hdfs://nn:9000/a b,#?%20${x}中",
+		"HDFS://other":           "hdfs://other/",
+		"s3a://bucket/key":       "s3a://bucket/key",
+	} {
+		assert.Equal(t, want, client.Resolve(text).String())
+	}
+	assert.Equal(t, Location{Path: `C:/data`}, ParseLocation(`C:/data`))
+	assert.Equal(t, Location{Path: "log:2024.txt"}, ParseLocation("log:2024.txt"))
+}
+
+func TestUserAndNameNodes(t *testing.T) {
+	t.Setenv("HADOOP_USER_NAME", "ann")
+	t.Setenv("HADOOP_TOKEN_FILE_LOCATION", "a task's file, with no HDFS token")
+	client, err := New(Conf{
+		"dfs.nameservices": "ns", "dfs.ha.namenodes.ns": "a,b", "host": "second",
+		"dfs.namenode.rpc-address.ns.a": "first:1", "dfs.namenode.rpc-address.ns.b": "${host}:2",
+	}, "")
+	require.NoError(t, err)
+	assert.Equal(t, "ann", client.User())
+	assert.Equal(t, []string{"first:1", "second:2"}, client.nameNodes("ns"))
+	assert.Equal(t, []string{"host:8020"}, client.nameNodes("host"))
+}
+
+func TestMissingTicketIsNamed(t *testing.T) {
+	t.Setenv("HADOOP_TOKEN_FILE_LOCATION", "")
+	t.Setenv("KRB5_CONFIG", filepath.Join(t.TempDir(), "missing"))
+	_, err := New(Conf{"hadoop.security.authentication": "kerberos"}, "")
+	require.ErrorContains(t, err, "run kinit")
+}
+
+func TestTokenIsTheFileSystemsOwn(t *testing.T) {
+	tokens := &hdfs.Credentials{Tokens: map[string]*hdfs.Token{
+		"job":   {Kind: "mapreduce.job", Service: "127.0.0.1:1"},
+		"plain": {Kind: hdfs.HDFSDelegationTokenKind, Service: "127.0.0.1:1"},
+		"ha":    {Kind: hdfs.HDFSDelegationTokenKind, Service: "ha-hdfs:ns"},
+	}}
+	token, err := tokenFor(tokens, "ns", []string{"127.0.0.1:2", "127.0.0.1:3"})
+	require.NoError(t, err)
+	assert.Same(t, tokens.Tokens["ha"], token)
+	token, err = tokenFor(tokens, "localhost:1", []string{"localhost:1"})
+	require.NoError(t, err)
+	assert.Same(t, tokens.Tokens["plain"], token)
+	_, err = tokenFor(tokens, "127.0.0.1:4", []string{"127.0.0.1:4"})
+	require.ErrorContains(t, err, "no delegation token for 127.0.0.1:4")
+}
+
+// silentServer accepts connections and never answers.
+func silentServer(t *testing.T) net.Listener {
+	listener, err := net.Listen("tcp", "127.0.0.1:0")
+	require.NoError(t, err)
+	t.Cleanup(func() { _ = listener.Close() })
+	return listener
+}
+
+func TestSilentNodesAreNamed(t *testing.T) {
+	client, err := New(Conf{}, "ann")
+	require.NoError(t, err)
+	client.Timeout = 50 * time.Millisecond
+	server := silentServer(t)
+	address := server.Addr().String()
+
+	_, err = client.Stat(t.Context(), Location{"hdfs", address, "/a"})
+	require.ErrorContains(t, err, "hdfs://"+address+"/a: cannot reach the NameNode at "+address)
+	require.ErrorContains(t, err, "timeout")
+
+	conn, err := client.dialDataNode(t.Context(), "tcp", address)
+	require.NoError(t, err)
+	_, err = io.ReadAll(conn)
+	require.ErrorContains(t, client.explain(Location{}, err), "cannot reach the DataNode at "+address)
+	require.NoError(t, conn.Close())
+}

@@ -1,0 +1,186 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"example.com/mrgo/internal/hdfsio"
+)
+
+// design checks the executables, the output and the inputs, and plans the job. It changes nothing in HDFS.
+func (j *job) design(ctx context.Context) error {
+	if err := j.locateStaging(); err != nil {
+		return err
+	}
+	cluster := survey(ctx, j.conf)
+	if err := j.chooseShipped(cmp.Or(j.Platform, cluster.platform)); err != nil {
+		return err
+	}
+	outputIsForeign, err := j.locateOutput(ctx)
+	if err != nil {
+		return err
+	}
+	if err := j.listInputs(ctx); err != nil {
+		return err
+	}
+	if err := j.chooseRoute(outputIsForeign); err != nil {
+		return err
+	}
+
+	d := demand{
+		files: int64(len(j.inputs.files)), reducers: int64(j.reducers()), workers: int64(j.Options.Workers),
+		hadoopReads: j.spec.HadoopReads, unknownSize: j.inputs.unlisted,
+		perRecord: j.spec.HadoopReads || j.spec.HadoopWrites || !j.spec.Packed && !j.Job.MapOnly(),
+	}
+	for _, file := range j.inputs.files {
+		d.work += workOf(file)
+	}
+	j.plan = makePlan(d, cluster, j.conf, j.user)
+	if !j.spec.HadoopReads {
+		j.shares = cut(j.inputs.files, j.plan.tasks)
+		j.plan.tasks = int64(len(j.shares))
+	}
+	t := tuner{conf: j.conf, user: j.user, cluster: cluster, chosen: hdfsio.Conf{}}
+	mapBudget, reduceBudget := t.tune(d, j.plan, ceilDiv(j.Options.Memory, mib))
+	j.addProtocols(&t)
+	j.tuned = t.settings()
+	j.completeSpec(mapBudget*mib, reduceBudget*mib)
+	return nil
+}
+
+func (j *job) reducers() int {
+	if j.Job.MapOnly() {
+		return 0
+	}
+	return max(1, j.Options.Reducers)
+}
+
+// locateStaging picks a place that every user of MapReduce may write to, and nobody else may read.
+func (j *job) locateStaging() error {
+	const key = "yarn.app.mapreduce.am.staging-dir"
+	root := j.client.Resolve(cmp.Or(j.conf.Get(key), "/tmp/hadoop-yarn/staging"))
+	if !root.IsHDFS() {
+		return fmt.Errorf("jobs are staged in HDFS, but Hadoop's staging folder is %s: "+
+			"set HADOOP_CONF_DIR to the cluster's configuration, or pass -D %s=hdfs://NAMENODE/FOLDER", root, key)
+	}
+	j.staging = root.Join(j.client.User(), ".staging", j.id)
+	return nil
+}
+
+// chooseShipped lists the files for the nodes. They travel under names of our own, because
+// Hadoop reads spaces, commas, # and % in such names as syntax.
+func (j *job) chooseShipped(platform string) (err error) {
+	ship := func(local, name string) { j.shipped = append(j.shipped, stagedFile{local, j.staging.Join(name)}) }
+	for _, standalone := range []struct{ path, flag, name string }{
+		{j.Mapper, "--mapper", mapperName}, {j.Reducer, "--reducer", reducerName},
+	} {
+		if standalone.path != "" {
+			if _, err := checkExecutable(standalone.path, standalone.flag, platform); err != nil {
+				return err
+			}
+			ship(standalone.path, standalone.name)
+		}
+	}
+	path := j.Executable
+	if path == "" {
+		if path, err = os.Executable(); err != nil {
+			return err
+		}
+	}
+	if j.program, err = checkExecutable(path, "--exe", platform); err != nil {
+		return err
+	}
+	if !j.program.runsTasks() {
+		return UsageError(path + " is not a build of this program; pass a standalone executable with --mapper and --reducer")
+	}
+	ship(path, programName)
+	ship(filepath.Join(j.scratch, specName), specName)
+	for i, file := range j.Options.Files {
+		if info, err := os.Stat(file); err != nil || !info.Mode().IsRegular() {
+			return cmp.Or(err, fmt.Errorf("side file %s is not a regular file", file))
+		}
+		ship(file, sideFileName(i))
+	}
+	return nil
+}
+
+// locateOutput reports whether only Hadoop can write to the output's place.
+func (j *job) locateOutput(ctx context.Context) (foreign bool, err error) {
+	j.output = j.client.Resolve(j.Output)
+	j.work = j.output.Dir().Join("_" + j.id)
+	if j.store = (hdfsStore{j.client}); !j.output.IsHDFS() {
+		j.store = shellStore{}
+	}
+	if exists, err := j.store.exists(ctx, j.output); err != nil || exists {
+		return false, cmp.Or(err, outputExists(j.output))
+	}
+	if !j.output.IsHDFS() {
+		return true, nil
+	}
+	if strings.Contains(j.work.Path, "${") { // Hadoop would replace it, and has no escape for it.
+		j.work.Path = j.staging.Join("work").Path
+	}
+	// A new folder inherits erasure coding from the nearest one that exists.
+	for folder := j.work.Dir(); ; folder = folder.Dir() {
+		info, err := j.client.Stat(ctx, folder)
+		if err == nil {
+			return hdfsio.ErasureCoded(info), nil
+		} else if !errors.Is(err, fs.ErrNotExist) {
+			return false, err
+		}
+	}
+}
+
+func outputExists(output hdfsio.Location) error {
+	return fmt.Errorf("output %s already exists; remove it or choose another folder", output)
+}
+
+// chooseRoute decides who reads, who writes and what crosses the shuffle.
+func (j *job) chooseRoute(outputIsForeign bool) error {
+	standalone := j.Mapper != ""
+	writesText := cmp.Or(j.Options.Format, "text") == "text"
+	j.spec.Standalone = standalone
+	j.spec.HadoopReads = standalone || j.HadoopIO || j.inputs.foreign != ""
+	j.spec.HadoopWrites = standalone || outputIsForeign || j.HadoopIO && writesText
+	j.spec.Packed = !standalone && !j.Job.MapOnly() && !j.Options.NoCombine && j.shuffle() == "rawbytes"
+	if j.spec.HadoopWrites && !writesText {
+		return UsageError("--format " + j.Options.Format + " needs an output folder in HDFS without erasure coding, and no --mapper")
+	}
+	return nil
+}
+
+func (j *job) shuffle() string { return cmp.Or(j.user["stream.map.output"], "rawbytes") }
+
+func (j *job) completeSpec(mapBudget, reduceBudget int64) {
+	s := &j.spec
+	s.Job, s.Options, s.Conf, s.User = j.Job.Name, j.Options, j.conf.Client(), j.client.User()
+	s.Options.Reducers, s.Options.Workers, s.Options.Memory = j.reducers(), int(j.plan.workers), mapBudget
+	s.ReduceWorkers, s.ReduceMemory = 1, reduceBudget
+	if j.plan.uber {
+		s.ReduceWorkers = s.Options.Workers
+	}
+	s.Reports, s.Output = j.staging.Join("reports"), j.draftOutput()
+	s.Options.Files = nil
+	for _, file := range j.Options.Files {
+		s.Options.Files = append(s.Options.Files, filepath.Base(file))
+	}
+	if s.HadoopReads {
+		s.Names = map[string]string{}
+		for _, file := range j.inputs.files {
+			if key := nameKey(file.File.Location.String()); file.Name != "" || key != file.File.Location.Path {
+				s.Names[key] = file.name()
+			}
+		}
+	}
+}
+
+func (j *job) draftOutput() hdfsio.Location { return j.work.Join("output") }
+
+func sideFileName(i int) string { return "mrgo-file-" + strconv.Itoa(i) }

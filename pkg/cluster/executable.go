@@ -1,0 +1,68 @@
+package cluster
+
+import (
+	"cmp"
+	"debug/buildinfo"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"slices"
+	"strings"
+)
+
+// An executable is a Go program to be run on the nodes.
+type executable struct {
+	path string
+	info *buildinfo.BuildInfo
+}
+
+// checkExecutable refuses a file that nodes of platform cannot run. An unknown platform ("") is
+// any Linux. flag is the option by which the user can name a better file.
+func checkExecutable(path, flag, platform string) (executable, error) {
+	if _, err := os.Stat(path); err != nil {
+		return executable{}, err
+	}
+	info, err := buildinfo.ReadFile(path)
+	if err != nil {
+		return executable{}, fmt.Errorf("%s is not a Go executable; build one with\n  %s", path, buildCommand(platform, "PACKAGE"))
+	}
+	e := executable{path, info}
+	built := e.setting("GOOS") + "/" + e.setting("GOARCH")
+	if built != platform && (platform != "" || e.setting("GOOS") != "linux") {
+		return executable{}, fmt.Errorf("%s is built for %s, but the nodes run %s; build it with\n  %s\nand pass that file with %s",
+			path, built, cmp.Or(platform, "Linux"), buildCommand(platform, info.Path), flag)
+	}
+	return e, nil
+}
+
+func buildCommand(platform, pkg string) string {
+	goos, goarch, _ := strings.Cut(cmp.Or(platform, "linux/amd64"), "/")
+	if pkg == "command-line-arguments" {
+		pkg = "."
+	}
+	return fmt.Sprintf("CGO_ENABLED=0 GOOS=%s GOARCH=%s go build %s", goos, goarch, pkg)
+}
+
+func (e executable) setting(key string) string {
+	for _, setting := range e.info.Settings {
+		if setting.Key == key {
+			return setting.Value
+		}
+	}
+	return ""
+}
+
+// runsTasks reports whether the program can hold the task command, which a bare mapper does not.
+func (e executable) runsTasks() bool {
+	return slices.ContainsFunc(e.info.Deps, func(m *debug.Module) bool { return m.Path == "github.com/colinmarc/hdfs/v2" })
+}
+
+// linkingHint explains a task that failed without a word. Whether the nodes have the C
+// library that a cgo build wants cannot be known beforehand, and they mostly do.
+func (e executable) linkingHint() string {
+	if e.setting("CGO_ENABLED") != "1" {
+		return ""
+	}
+	return fmt.Sprintf("\nIf no task started, the nodes may lack the C library that %s needs; build it with\n  %s",
+		e.path, buildCommand(e.setting("GOOS")+"/"+e.setting("GOARCH"), e.info.Path))
+}

@@ -1,0 +1,97 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"time"
+
+	"example.com/mrgo/internal/hdfsio"
+)
+
+// findCommand returns the path of one of Hadoop's commands.
+func findCommand(name string) (string, error) {
+	places := []string{name}
+	for _, home := range hdfsio.Homes() {
+		places = append(places, filepath.Join(home, "bin", name))
+	}
+	for _, place := range places {
+		if path, err := exec.LookPath(place); err == nil {
+			return filepath.Abs(path)
+		}
+	}
+	return "", fmt.Errorf("the %s command is neither on PATH nor in $HADOOP_HOME/bin", name)
+}
+
+// jarFolders lists where Apache's release, and the packages made from it, keep the streaming jar.
+func jarFolders() (folders []string) {
+	homes := hdfsio.Homes()
+	if home := os.Getenv("HADOOP_MAPRED_HOME"); home != "" {
+		homes = append(homes, home)
+	}
+	for _, home := range homes {
+		folders = append(folders, filepath.Join(home, "share", "hadoop", "tools", "lib"), home,
+			filepath.Join(home, "libexec", "share", "hadoop", "tools", "lib"), filepath.Join(home, "..", "hadoop-mapreduce"))
+	}
+	return append(folders, "/usr/lib/hadoop-mapreduce")
+}
+
+var streamingJar = regexp.MustCompile(`^hadoop-streaming(-\d.*)?\.jar$`)
+
+func findStreamingJar(folders []string) (string, error) {
+	for _, folder := range folders {
+		files, _ := os.ReadDir(folder) // most of the folders do not exist
+		for _, file := range files {
+			name := file.Name()
+			if streamingJar.MatchString(name) && !strings.Contains(name, "sources") && !strings.Contains(name, "tests") {
+				return filepath.Abs(filepath.Join(folder, name))
+			}
+		}
+	}
+	return "", fmt.Errorf("found no hadoop-streaming jar; name it with --streaming-jar. Looked in:\n  %s", strings.Join(folders, "\n  "))
+}
+
+// hadoopCommand prepares one of Hadoop's commands, with a JVM that starts quickly and
+// takes its arguments as UTF-8. Java would read them as ASCII in the C locale.
+func hadoopCommand(ctx context.Context, path string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path, args...)
+	cmd.Env = append(os.Environ(), "HADOOP_CLIENT_OPTS="+quickCompiler+" "+os.Getenv("HADOOP_CLIENT_OPTS"))
+	locale := strings.ToLower(cmp.Or(os.Getenv("LC_ALL"), os.Getenv("LC_CTYPE"), os.Getenv("LANG")))
+	if !strings.Contains(locale, "utf") {
+		cmd.Env = append(cmd.Env, "LC_ALL=C.UTF-8")
+	}
+	cmd.WaitDelay = time.Second
+	return cmd
+}
+
+// runHadoop runs one of Hadoop's commands and returns its standard output.
+func runHadoop(ctx context.Context, name string, args ...string) (string, error) {
+	path, err := findCommand(name)
+	if err != nil {
+		return "", err
+	}
+	output, err := hadoopCommand(ctx, path, args...).Output()
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		err = cmp.Or(context.Cause(ctx), commandFailure(name, args, string(exit.Stderr), err))
+	}
+	return string(output), err
+}
+
+func commandFailure(name string, args []string, stderr string, err error) error {
+	var log clientLog
+	for line := range strings.Lines(stderr) {
+		log.read(line)
+	}
+	return fmt.Errorf("%s %s: %w%s", name, strings.Join(args, " "), err, log.complaints())
+}
+
+// literal keeps Hadoop from reading a path as a glob, a list or a ${variable}.
+var literal = strings.NewReplacer(
+	`\`, `\\`, `*`, `\*`, `?`, `\?`, `[`, `\[`, `]`, `\]`, `{`, `\{`, `}`, `\}`, `,`, `{\,}`,
+).Replace

@@ -1,0 +1,128 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+
+	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/internal/input"
+)
+
+// inputs are a job's input files, as the tasks will find them.
+type inputs struct {
+	files    []piece      // whole files in HDFS
+	local    []stagedFile // those among them that must be copied there first
+	patterns []string     // all the inputs, as Hadoop's reader takes them
+	foreign  string       // an input that only Hadoop can read, if there is one
+	unlisted bool         // some are on another file system, and missing from files
+}
+
+type stagedFile struct {
+	from string
+	to   hdfsio.Location
+}
+
+func (p piece) name() string { return cmp.Or(p.Name, p.File.Location.String()) }
+
+func (j *job) listInputs(ctx context.Context) error {
+	for _, name := range j.Inputs {
+		var err error
+		switch location := hdfsio.ParseLocation(name); location.Scheme {
+		case "", "file":
+			err = j.addLocal(location.Path)
+		case "hdfs":
+			err = j.addHDFS(ctx, j.client.Resolve(name))
+		default:
+			j.inputs.patterns = append(j.inputs.patterns, name)
+			j.inputs.foreign, j.inputs.unlisted = name, true
+		}
+		if err != nil {
+			return err
+		}
+	}
+	if len(j.inputs.local) > 0 || len(j.inputs.patterns) == 0 {
+		j.inputs.patterns = append(j.inputs.patterns, literal(j.stagedInputs().String()))
+	}
+	return nil
+}
+
+func (j *job) stagedInputs() hdfsio.Location { return j.staging.Join("input") }
+
+func (j *job) addHDFS(ctx context.Context, pattern hdfsio.Location) error {
+	matches, err := j.client.Match(ctx, pattern)
+	if err != nil {
+		return err
+	}
+	for _, match := range matches {
+		files, err := j.client.List(ctx, match)
+		if err != nil {
+			return err
+		}
+		j.inputs.patterns = append(j.inputs.patterns, literal(match.String()))
+		for _, file := range files {
+			j.add(piece{File: file, Length: file.Size})
+		}
+	}
+	return nil
+}
+
+// hadoopCodecs are the suffixes of compressed files that only Hadoop reads.
+var hadoopCodecs = []string{".snappy", ".lz4", ".deflate", ".lzo", ".lzo_deflate"}
+
+func (j *job) add(file piece) {
+	j.inputs.files = append(j.inputs.files, file)
+	if file.File.ErasureCoded || slices.Contains(hadoopCodecs, path.Ext(file.File.Location.Path)) {
+		j.inputs.foreign = file.name()
+	}
+}
+
+func (j *job) addLocal(pattern string) error {
+	if pattern == "-" {
+		return j.addStream(input.Stream("standard input", j.Stdin))
+	}
+	files, err := input.LocalFiles(pattern)
+	for _, file := range files {
+		if file.Size >= 0 {
+			j.addStaged(file.Name, file.Name, file.Size)
+		} else if err := j.addStream(file); err != nil {
+			return err
+		}
+	}
+	return err
+}
+
+// addStream saves what can be read only once, because an upload may have to start again.
+func (j *job) addStream(stream input.File) error {
+	source, err := stream.Open(0)
+	if err != nil {
+		return fmt.Errorf("%s: %w", stream.Name, err)
+	}
+	defer source.Close() //nolint:errcheck // It was only read.
+	file, err := os.CreateTemp(j.scratch, "input")
+	if err != nil {
+		return err
+	}
+	size, err := io.Copy(file, source)
+	if err = cmp.Or(err, file.Close()); err != nil {
+		return fmt.Errorf("%s: %w", stream.Name, err)
+	}
+	j.addStaged(stream.Name, file.Name(), size)
+	return nil
+}
+
+var plainSuffix = regexp.MustCompile(`\.\w{1,12}$`)
+
+// addStaged numbers the copy, since the user's name may be one that HDFS refuses or Hadoop
+// hides. The suffix stays: Hadoop's reader knows compressed files by it.
+func (j *job) addStaged(name, source string, size int64) {
+	copied := j.stagedInputs().Join(fmt.Sprintf("%06d%s", len(j.inputs.local), plainSuffix.FindString(filepath.Base(name))))
+	j.inputs.local = append(j.inputs.local, stagedFile{source, copied})
+	j.add(piece{Name: name, File: hdfsio.Entry{Location: copied, Size: size}, Length: size})
+}

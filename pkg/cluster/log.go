@@ -1,0 +1,50 @@
+package cluster
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// A clientLog gathers what matters from the output of Hadoop's client.
+type clientLog struct {
+	application string   // YARN's id for the job, once it has one
+	ended       bool     // the client saw the job end
+	errors      []string // the last few lines that were neither routine nor stack trace
+}
+
+const maxComplaints = 8
+
+var (
+	jobID      = regexp.MustCompile(`(?:tokens for job: job|Submitted application application|Running job: job)_(\d+_\d+)`)
+	jobEnd     = regexp.MustCompile(`Job job_\S+ (?:completed successfully|(failed with state .*))`)
+	newsLine   = regexp.MustCompile(`The url to track the job: \S+|map \d+% reduce \d+%|Task Id : \S+, Status : FAILED|Retrying connect to server: \S+`)
+	routine    = regexp.MustCompile(`^\s|\b(?:INFO|DEBUG|TRACE|WARN|WARNING)\b|^packageJobJar|^SLF4J|^Streaming Command Failed|Job not successful|^Job failed as tasks`)
+	errorLevel = regexp.MustCompile(`^.*? (?:ERROR|FATAL) \S+: `)
+)
+
+// read takes one line, and returns what the user should be told of it, if anything.
+func (l *clientLog) read(line string) (news string) {
+	line = strings.TrimRight(line, " \r\n")
+	if id := jobID.FindStringSubmatch(line); id != nil {
+		l.application = "application_" + id[1]
+	}
+	if end := jobEnd.FindStringSubmatch(line); end != nil {
+		l.ended = true
+		l.complain(end[1])
+	} else if !routine.MatchString(line) {
+		l.complain(errorLevel.ReplaceAllString(line, ""))
+	}
+	return newsLine.FindString(line)
+}
+
+func (l *clientLog) complain(line string) {
+	if line != "" && !slices.Contains(l.errors, line) {
+		l.errors = append(l.errors[max(0, len(l.errors)+1-maxComplaints):], line)
+	}
+}
+
+// complaints returns the errors as indented lines, to follow a message.
+func (l *clientLog) complaints() string {
+	return strings.Join(append([]string{""}, l.errors...), "\n  ")
+}

@@ -1,0 +1,113 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"example.com/mrgo/internal/atomicdir"
+)
+
+const successName = "_SUCCESS"
+
+var streamingPart = regexp.MustCompile(`^part-(\d)`)
+
+// partName turns Streaming's part-00000 into the name that Java jobs and `run` give it.
+func (j *job) partName(name string) string {
+	if j.Job.MapOnly() {
+		return streamingPart.ReplaceAllString(name, "part-m-$1")
+	}
+	return streamingPart.ReplaceAllString(name, "part-r-$1")
+}
+
+// publish checks the draft of the output, moves it into place and returns the names of its parts.
+func (j *job) publish(ctx context.Context) (parts []string, err error) {
+	draft := j.draftOutput()
+	names, err := j.store.names(ctx, draft)
+	if err != nil {
+		return nil, err
+	}
+	if !slices.Contains(names, successName) {
+		return nil, fmt.Errorf("the job ended without writing %s, so its output is not a result", successName)
+	}
+	for _, name := range names {
+		if !strings.HasPrefix(name, "part-") {
+			continue
+		}
+		if better := j.partName(name); better != name && draft.IsHDFS() {
+			if err := j.store.rename(ctx, draft.Join(name), draft.Join(better)); err != nil {
+				return nil, err
+			}
+			name = better
+		}
+		parts = append(parts, name)
+	}
+	if expected := cmp.Or(j.reducers(), len(j.shares)); expected > 0 && len(parts) != expected {
+		return nil, fmt.Errorf("the job left %d part files where %d were expected", len(parts), expected)
+	}
+	if err := j.store.mkdirAll(ctx, j.output.Dir()); err != nil {
+		return nil, err
+	}
+	slices.SortFunc(parts, func(a, b string) int { return cmp.Or(len(a)-len(b), strings.Compare(a, b)) })
+	return parts, j.store.rename(ctx, draft, j.output)
+}
+
+// A destination is the local folder for Get. It is nil if there is none.
+type destination struct{ *atomicdir.Dir }
+
+func (j *job) openDestination() (destination, error) {
+	if j.Get == "" || j.Get == "-" {
+		return destination{}, nil
+	}
+	dir, err := atomicdir.Create(j.Get)
+	return destination{dir}, err
+}
+
+func (d destination) discard() {
+	if d.Dir != nil {
+		d.Discard()
+	}
+}
+
+// collect copies the published parts to the destination, or else to Stdout.
+func (j *job) collect(ctx context.Context, parts []string, to destination) error {
+	if to.Dir == nil {
+		for _, part := range parts {
+			if err := j.store.read(ctx, j.output.Join(part), j.Stdout); err != nil {
+				return err
+			}
+		}
+		return nil
+	}
+	meter := j.meter("collecting", j.outputSize(ctx))
+	defer meter.Done()
+	for _, part := range parts {
+		file, err := os.Create(filepath.Join(to.Path(), j.partName(part)))
+		if err != nil {
+			return err
+		}
+		if err := cmp.Or(j.store.read(ctx, j.output.Join(part), meteredWriter{file, meter}), file.Close()); err != nil {
+			return err
+		}
+	}
+	if err := os.WriteFile(filepath.Join(to.Path(), successName), nil, 0o666); err != nil {
+		return err
+	}
+	return to.Commit()
+}
+
+func (j *job) outputSize(ctx context.Context) (size int64) {
+	files, err := j.client.List(ctx, j.output)
+	if err != nil {
+		return -1 // it is on another file system
+	}
+	for _, file := range files {
+		size += file.Size
+	}
+	return size
+}

@@ -1,0 +1,125 @@
+package cluster
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/gob"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/pkg/mr"
+)
+
+// Every attempt at a task leaves a report in the staging folder, in one of these. Hadoop passes on
+// neither a task's stderr nor, from a reducer without input, its counters.
+const (
+	succeeded = "succeeded"
+	hopeless  = "hopeless" // failed in a way that another attempt would repeat
+	failed    = "failed"
+)
+
+const parallelReads = 8
+
+type taskReport struct {
+	Report  mr.Report
+	Attempt string
+	Failure string
+}
+
+// A TaskError is the failure of a task, in the task's own words.
+type TaskError struct {
+	Attempt string // Hadoop's id
+	Message string
+	Report  mr.Report // of that task, up to its failure
+}
+
+func (e *TaskError) Error() string { return e.Message }
+
+// encode uses gob because JSON would alter text that is not UTF-8.
+func encode(value any) []byte {
+	var buffer bytes.Buffer
+	if err := gob.NewEncoder(&buffer).Encode(value); err != nil {
+		panic(err) // Our types hold nothing that gob refuses.
+	}
+	return buffer.Bytes()
+}
+
+// writeReport writes beside and renames, so that a killed attempt leaves no half of a report.
+func writeReport(ctx context.Context, client *hdfsio.Client, folder hdfsio.Location, outcome string, report taskReport) error {
+	draft := folder.Join("_" + report.Attempt)
+	if err := client.Upload(ctx, draft, bytes.NewReader(encode(report)), nil); err != nil {
+		return err
+	}
+	return client.Rename(ctx, draft, folder.Join(outcome, report.Attempt))
+}
+
+func (j *job) readReport(ctx context.Context, file hdfsio.Entry) (report taskReport, err error) {
+	reader, err := j.client.Open(ctx, file, 0)
+	if err != nil {
+		return report, err
+	}
+	defer reader.Close() //nolint:errcheck // It was only read.
+	err = gob.NewDecoder(reader).Decode(&report)
+	return report, err
+}
+
+// firstFailure returns the failure of the lowest task among the attempts with that outcome.
+func (j *job) firstFailure(ctx context.Context, outcome string) (*TaskError, bool) {
+	files, err := j.client.List(ctx, j.spec.Reports.Join(outcome))
+	if err != nil || len(files) == 0 {
+		return nil, false
+	}
+	report, err := j.readReport(ctx, files[0])
+	return &TaskError{report.Attempt, report.Failure, report.Report}, err == nil
+}
+
+var attemptNumber = regexp.MustCompile(`_\d+$`)
+
+func taskOf(attempt string) string { return attemptNumber.ReplaceAllString(attempt, "") }
+
+// oneForEachTask drops the reports of spare attempts. An attempt whose JVM failed may
+// have taken the end of its input for a clean one, so the fullest and latest counts.
+func oneForEachTask(reports []taskReport) []taskReport {
+	slices.SortFunc(reports, func(a, b taskReport) int {
+		return cmp.Or(strings.Compare(taskOf(a.Attempt), taskOf(b.Attempt)),
+			cmp.Compare(b.Report.Rows, a.Report.Rows), strings.Compare(b.Attempt, a.Attempt))
+	})
+	return slices.CompactFunc(reports, func(a, b taskReport) bool { return taskOf(a.Attempt) == taskOf(b.Attempt) })
+}
+
+// totalReport adds up one successful attempt of each task.
+func (j *job) totalReport(ctx context.Context) (total mr.Report, err error) {
+	files, err := j.client.List(ctx, j.spec.Reports.Join(succeeded))
+	if err != nil {
+		return total, err
+	}
+	reports := make([]taskReport, len(files))
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(parallelReads)
+	for i, file := range files {
+		group.Go(func() (err error) {
+			reports[i], err = j.readReport(ctx, file)
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return total, err
+	}
+	maps := 0
+	for _, report := range oneForEachTask(reports) {
+		if strings.Contains(report.Attempt, "_m_") {
+			maps++
+		}
+		total.Add(report.Report)
+	}
+	if !j.spec.HadoopReads && maps != len(j.shares) {
+		return total, fmt.Errorf("%d map tasks reported where %d were planned", maps, len(j.shares))
+	}
+	return total, nil
+}

@@ -1,0 +1,168 @@
+package cluster
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"example.com/mrgo/internal/hdfsio"
+)
+
+// A container holds a JVM and, beside it, the Go process. Sizes are in MiB.
+const (
+	jvmOverhead     = 256 // what a JVM takes beyond its heap
+	leastHeap       = 384
+	budgetPerWorker = 256
+	leastBudget     = 128
+
+	defaultTaskContainer   = 1024 // Hadoop's defaults
+	defaultMasterContainer = 1536
+	defaultAllocationLimit = 8192
+
+	smallJobTasks = 50 // up to here, a job is worth tuning for a quick start
+)
+
+// A role names the settings of one kind of container.
+type role struct {
+	memory, cores, options, inheritedOptions, adminOptions string
+	defaultMB                                              int64
+}
+
+var (
+	masterRole = role{
+		"yarn.app.mapreduce.am.resource.mb", "yarn.app.mapreduce.am.resource.cpu-vcores",
+		"yarn.app.mapreduce.am.command-opts", "", "yarn.app.mapreduce.am.admin-command-opts", defaultMasterContainer,
+	}
+	mapRole    = taskRole("map")
+	reduceRole = taskRole("reduce")
+)
+
+func taskRole(stage string) role {
+	prefix := "mapreduce." + stage
+	return role{
+		prefix + ".memory.mb", prefix + ".cpu.vcores",
+		prefix + ".java.opts", "mapred.child.java.opts", "mapreduce.admin." + stage + ".child.java.opts", defaultTaskContainer,
+	}
+}
+
+// A tuner chooses a job's Hadoop settings.
+type tuner struct {
+	conf, user hdfsio.Conf // user holds the -D settings, and conf those on top of the site's
+	cluster    capacity
+	chosen     hdfsio.Conf
+}
+
+// suggest sets what neither the site nor the user has set.
+func (t *tuner) suggest(key, value string) {
+	if _, set := t.conf[key]; !set {
+		t.chosen[key] = value
+	}
+}
+
+func (t *tuner) setInt(key string, value int64) { t.chosen[key] = strconv.FormatInt(value, 10) }
+
+// tune cuts the fixed cost of a job and sizes its containers. budget is the memory that the user
+// gave a Go task, in MiB, or 0; tune returns what a map task and a reduce task get.
+func (t *tuner) tune(d demand, p plan, budget int64) (mapBudget, reduceBudget int64) {
+	if d.work <= smallForHadoop && !d.unknownSize {
+		t.suggest("mapreduce.task.io.sort.mb", "16")
+	}
+	if !onYARN(t.conf) {
+		return cmp.Or(budget, budgetPerWorker*p.workers), cmp.Or(budget, budgetPerWorker)
+	}
+	smallJob := p.tasks+d.reducers <= smallJobTasks
+	// The optimising compiler repays its cost only in a JVM that handles many records.
+	idleJVM := !d.perRecord || d.work <= smallForHadoop && !d.unknownSize
+	if p.uber {
+		t.chosen["mapreduce.job.ubertask.enable"] = "true"
+		budget = t.size(masterRole, p.workers, budget, t.containerLimit(0), idleJVM)
+		// Hadoop runs tasks in the master only if they ask for no more than it has.
+		for _, task := range []role{mapRole, reduceRole} {
+			t.chosen[task.memory], t.chosen[task.cores] = t.chosen[masterRole.memory], t.chosen[masterRole.cores]
+		}
+		return budget, budget
+	}
+	if t.conf.Get("mapreduce.job.ubertask.enable") == "true" {
+		// Hadoop would judge the job by the size of its manifest.
+		t.chosen["mapreduce.job.ubertask.enable"] = "false"
+	}
+	if smallJob {
+		t.suggest("yarn.app.mapreduce.am.scheduler.heartbeat.interval-ms", "200")
+		t.chosen[masterRole.options] = t.quickJVM(masterRole) + cmp.Or(t.conf.Get(masterRole.options), "-Xmx1024m")
+	}
+	limit := t.containerLimit(t.conf.Int(masterRole.memory, masterRole.defaultMB))
+	return t.size(mapRole, p.workers, budget, limit, idleJVM), t.size(reduceRole, 1, budget, limit, idleJVM)
+}
+
+// containerLimit is the largest container that the cluster can grant beside one of reservedMB.
+func (t *tuner) containerLimit(reservedMB int64) int64 {
+	limit := t.conf.Int("yarn.scheduler.maximum-allocation-mb", defaultAllocationLimit)
+	step := t.conf.Int("yarn.scheduler.minimum-allocation-mb", 1024)
+	if t.cluster.memoryMB > 0 {
+		limit = min(limit, t.cluster.memoryMB/t.cluster.nodes, t.cluster.memoryMB-ceilDiv(reservedMB, step)*step)
+	}
+	return max(step, limit/step*step)
+}
+
+// size sets a container's memory, cores and JVM options, and returns the Go task's budget. The
+// site's container grows only as far as its heap and the Go task need; the user's stays as it is.
+func (t *tuner) size(r role, workers, budget, limit int64, idleJVM bool) int64 {
+	options := cmp.Or(t.conf.Get(r.options), t.conf.Get(r.inheritedOptions))
+	fixedHeap := heapMB(options)
+	jvm := cmp.Or(fixedHeap, max(leastHeap, 2*t.conf.Int("mapreduce.task.io.sort.mb", 0))) + jvmOverhead
+	limit = t.user.Int(r.memory, limit)
+	budget = cmp.Or(budget, max(leastBudget, min(budgetPerWorker*workers, (limit-jvm)*4/5)))
+	goProcess := budget * 5 / 4
+	container := t.user.Int(r.memory, max(t.conf.Int(r.memory, r.defaultMB), min(jvm+goProcess, limit)))
+
+	if fixedHeap == 0 {
+		heap := max(jvm-jvmOverhead, container-goProcess-jvmOverhead)
+		options = strings.TrimSpace("-Xmx" + strconv.FormatInt(heap, 10) + "m " + options)
+	}
+	if idleJVM {
+		options = t.quickJVM(r) + options
+	}
+	t.chosen[r.options] = options
+	t.setInt(r.memory, container)
+	t.setInt(r.cores, t.user.Int(r.cores, max(workers, t.conf.Int(r.cores, 1))))
+	return budget
+}
+
+var (
+	heapOption      = regexp.MustCompile(`-Xmx(\d+[kKmMgGtT]?)`)
+	collectorOption = regexp.MustCompile(`-XX:\+Use\w+GC\b`)
+)
+
+func heapMB(options string) int64 {
+	found := heapOption.FindAllStringSubmatch(options, -1)
+	if found == nil {
+		return 0
+	}
+	return hdfsio.Conf{"heap": found[len(found)-1][1]}.Int("heap", 0) / mib
+}
+
+// quickJVM returns options for a short-lived JVM. They go before the site's, where the later option
+// wins; but a JVM refuses to start with two collectors.
+func (t *tuner) quickJVM(r role) string {
+	if collectorOption.MatchString(t.conf.Get(r.options) + " " + t.conf.Get(r.inheritedOptions) + " " + t.conf.Get(r.adminOptions)) {
+		return quickCompiler + " "
+	}
+	return quickCompiler + " -XX:+UseSerialGC "
+}
+
+const quickCompiler = "-XX:TieredStopAtLevel=1"
+
+// settings returns what was chosen, with the user's own on top. The user's JVM options are already
+// at the end of the chosen ones.
+func (t *tuner) settings() hdfsio.Conf {
+	all := maps.Clone(t.chosen)
+	for key, value := range t.user {
+		_, merged := t.chosen[key]
+		if !merged || key != masterRole.options && key != mapRole.options && key != reduceRole.options {
+			all[key] = value
+		}
+	}
+	return all
+}

@@ -1,0 +1,65 @@
+package cluster
+
+import (
+	"encoding/gob"
+	"fmt"
+	"os"
+	"strings"
+	"unicode"
+
+	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/pkg/mr"
+)
+
+// TaskCommand is the first argument with which the nodes start a submitted program. The
+// program must pass the second, the stage, to [RunTask].
+const TaskCommand = "task"
+
+const (
+	mapStage    = "map"
+	reduceStage = "reduce"
+)
+
+// The names of shipped files in a task's folder.
+const (
+	programName = "mrgo-program"
+	mapperName  = "mrgo-mapper"
+	reducerName = "mrgo-reducer"
+	specName    = "mrgo-spec"
+)
+
+// A spec tells a task all that Hadoop does not.
+type spec struct {
+	Job           string
+	Options       mr.Options // a map task's; Files holds base names
+	ReduceWorkers int
+	ReduceMemory  int64
+
+	Standalone, HadoopReads, HadoopWrites, Packed bool
+
+	Conf    hdfsio.Conf
+	User    string
+	Reports hdfsio.Location
+	Output  hdfsio.Location
+	Names   map[string]string // by nameKey, the user's names for files that Hadoop's reader knows otherwise
+}
+
+func readSpec() (s spec, err error) {
+	file, err := os.Open(specName)
+	if err != nil {
+		return s, fmt.Errorf("this command is for the tasks that submit starts: %w", err)
+	}
+	defer file.Close() //nolint:errcheck // It was only read.
+	err = gob.NewDecoder(file).Decode(&s)
+	return s, err
+}
+
+// nameKey is a file's path as it survives a JVM that exports its settings as ASCII.
+func nameKey(uri string) string {
+	return strings.Map(func(r rune) rune {
+		if r > unicode.MaxASCII {
+			return '?'
+		}
+		return r
+	}, hdfsio.ParseLocation(uri).Path)
+}

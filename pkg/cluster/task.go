@@ -1,0 +1,195 @@
+package cluster
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/internal/input"
+	"example.com/mrgo/internal/program"
+	"example.com/mrgo/pkg/mr"
+	"example.com/mrgo/pkg/streaming"
+)
+
+const (
+	// taskTimeout is Hadoop's own: a busy DataNode should not cost a task its work.
+	taskTimeout       = time.Minute
+	heartbeatInterval = 10 * time.Second
+
+	inputFileVariable = "mapreduce_map_input_file"
+)
+
+// Streams are a task's connection to Hadoop.
+type Streams struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+}
+
+// A task is one attempt on a node.
+type task struct {
+	spec
+	Streams
+	job     *mr.Job
+	mapping bool
+	client  *hdfsio.Client
+	scratch string
+}
+
+// RunTask runs one stage of a submitted job, in the folder
+// and environment that Hadoop Streaming gives it, and reports to the submitter.
+func RunTask(ctx context.Context, jobs []*mr.Job, stage string, streams Streams) error {
+	if stage != mapStage && stage != reduceStage {
+		return fmt.Errorf("unknown stage %q", stage)
+	}
+	s, err := readSpec()
+	if err != nil {
+		return err
+	}
+	t := task{spec: s, Streams: streams, mapping: stage == mapStage}
+	if t.client, err = hdfsio.New(s.Conf, s.User); err != nil {
+		return err
+	}
+	t.client.Timeout = taskTimeout
+
+	report, outcome := taskReport{Attempt: os.Getenv("mapreduce_task_attempt_id")}, succeeded
+	if report.Report, err = t.run(ctx, jobs); err != nil {
+		if report.Failure, outcome = err.Error(), failed; errors.Is(err, mr.ErrData) && !errors.As(err, new(*hdfsio.Error)) {
+			outcome = hopeless
+		}
+	}
+	if ctx.Err() != nil { // Hadoop has killed the attempt, which is no failure of the job's.
+		return cmp.Or(err, ctx.Err())
+	}
+	return errors.Join(err, writeReport(ctx, t.client, s.Reports, outcome, report))
+}
+
+func (t *task) run(ctx context.Context, jobs []*mr.Job) (report mr.Report, err error) {
+	i := slices.IndexFunc(jobs, func(job *mr.Job) bool { return job.Name == t.Job })
+	if i < 0 {
+		return report, program.DataError(fmt.Errorf("the executable on the nodes has no job %s", t.Job))
+	}
+	t.job = jobs[i]
+	// In an uber job, the tasks share one folder.
+	if t.scratch, err = os.MkdirTemp(".", "mrgo-task-"); err != nil {
+		return report, err
+	}
+	defer os.RemoveAll(t.scratch) //nolint:errcheck // Hadoop removes it too.
+	if err := t.adaptOptions(); err != nil {
+		return report, err
+	}
+	if t.Standalone {
+		return t.runStandalone(ctx)
+	}
+
+	work := streaming.Task{
+		Job: t.job, Options: t.Options, Packed: t.Packed, WholeJob: true,
+		Stdin: t.Stdin, Stdout: t.Stdout, Stderr: t.Stderr, Getenv: t.getenv,
+	}
+	stage := work.Reduce
+	if t.mapping {
+		stage = work.Map
+	}
+	if t.mapping && !t.HadoopReads {
+		if work.Pieces, err = t.readManifest(ctx, t.Stdin); err != nil {
+			return report, err
+		}
+	}
+	if t.HadoopWrites || t.mapping && !t.job.MapOnly() {
+		return stage(ctx)
+	}
+	// The part goes to the local disk first, so that its upload can start again.
+	part, err := os.CreateTemp(t.scratch, "part")
+	if err != nil {
+		return report, err
+	}
+	defer part.Close() //nolint:errcheck // It is scratch.
+	work.Results = part
+	if report, err = stage(ctx); err != nil {
+		return report, err
+	}
+	return report, t.uploadPart(ctx, part)
+}
+
+// adaptOptions fits the options to this stage and node, and gives side files their own names back.
+func (t *task) adaptOptions() error {
+	if !t.mapping {
+		t.Options.Workers, t.Options.Memory = t.ReduceWorkers, t.ReduceMemory
+	}
+	t.Options.Workers = min(t.Options.Workers, runtime.NumCPU())
+	for i, name := range t.Options.Files {
+		shipped, err := filepath.Abs(sideFileName(i))
+		if err != nil {
+			return err
+		}
+		t.Options.Files[i] = filepath.Join(t.scratch, name)
+		if err := os.Symlink(shipped, t.Options.Files[i]); err != nil && !errors.Is(err, os.ErrExist) {
+			return err
+		}
+	}
+	return nil
+}
+
+// getenv names the user's file where Hadoop names the staged copy.
+func (t *task) getenv(key string) string {
+	value := os.Getenv(key)
+	if key == inputFileVariable {
+		return cmp.Or(t.Names[nameKey(value)], value)
+	}
+	return value
+}
+
+// readManifest returns the pieces on this task's line of the manifest. The slice is never nil.
+func (t *task) readManifest(ctx context.Context, stdin io.Reader) ([]input.Piece, error) {
+	line, err := io.ReadAll(stdin)
+	if err != nil {
+		return nil, err
+	}
+	var share []piece
+	if err := json.Unmarshal(line, &share); err != nil {
+		return nil, fmt.Errorf("reading the task's line of the manifest: %w", err)
+	}
+	pieces := make([]input.Piece, len(share))
+	for i, p := range share {
+		pieces[i] = input.Piece{File: t.client.File(ctx, p.File), Start: p.Start, Length: p.Length}
+		pieces[i].Name = p.name()
+	}
+	return pieces, nil
+}
+
+// uploadPart puts a part file into the attempt's folder, from where Hadoop commits it.
+func (t *task) uploadPart(ctx context.Context, part io.ReadSeeker) error {
+	// Only the end of this path is taken from Hadoop, whose variables may have lost all but ASCII.
+	const committerRoot = "/output/_temporary/"
+	attemptDir := os.Getenv("mapreduce_task_output_dir")
+	start := strings.LastIndex(attemptDir, committerRoot)
+	partition, err := strconv.Atoi(os.Getenv("mapreduce_task_partition"))
+	if start < 0 || err != nil {
+		return fmt.Errorf("the task has no partition, or no folder of Hadoop's file committer (%q)", attemptDir)
+	}
+	root, below := t.Output.Join("_temporary"), attemptDir[start+len(committerRoot):]
+	if err := t.client.MkdirBelow(ctx, root, below); err != nil {
+		return err
+	}
+	kind := "r"
+	if t.mapping {
+		kind = "m"
+	}
+	lastBeat := time.Now()
+	return t.client.Upload(ctx, root.Join(below, fmt.Sprintf("part-%s-%05d", kind, partition)), part, func(written int64) {
+		if time.Since(lastBeat) > heartbeatInterval {
+			lastBeat = time.Now()
+			fmt.Fprintf(t.Stderr, "reporter:status:%d bytes written\n", written)
+		}
+	})
+}
