@@ -1,0 +1,103 @@
+#!/usr/bin/env bash
+# Runs a bundled job on the Hadoop cluster in docker/hadoop. Needs Go and Docker with Compose.
+# Written for bash 3.2, which macOS ships.
+set -euo pipefail
+
+usage() {
+  cat <<'USAGE'
+Usage: run-on-docker-hadoop.sh JOB [INPUT [OUTPUT]] [-- SUBMIT_OPTION...]
+       run-on-docker-hadoop.sh down [--volumes]
+
+Starts the cluster if needed, runs JOB on it and prints the result.
+
+  JOB     student, traffic, traffic-text, wordcount or deptsalary
+  INPUT   a local file or folder, or an hdfs:// URI (default: the job's sample)
+  OUTPUT  a new local folder for the part files
+  --      the rest goes to `mrgo submit`, such as --reducers 3
+  down    stops the cluster; HDFS keeps its files unless --volumes is given
+USAGE
+}
+
+# fail EXIT_CODE MESSAGE
+fail() {
+  echo "run-on-docker-hadoop.sh: $2" >&2
+  exit "$1"
+}
+
+absolute() {
+  case $1 in
+    /*) printf '%s' "$1" ;;
+    *) printf '%s' "$PWD/$1" ;;
+  esac
+}
+
+root=$(CDPATH='' cd "$(dirname "$0")/.." && pwd)
+compose() { docker compose --file "$root/docker/hadoop/compose.yaml" "$@" >&2; }
+
+case ${1:-} in
+  -h | --help) usage; exit ;;
+  down) compose "$@"; exit ;;
+  student) sample=writable/students.txt ;;
+  traffic | traffic-text) sample=traffic/traffic.txt ;;
+  wordcount) sample=wordcount/words.txt ;;
+  deptsalary) sample=deptsalary/emp.csv ;;
+  *) usage >&2; exit 2 ;;
+esac
+operands=()
+while [[ $# -gt 0 && $1 != -- ]]; do
+  [[ $1 == [^-]* && ${#operands[@]} -lt 3 ]] || fail 2 "unexpected argument '$1'; options for mrgo submit go after --"
+  operands+=("$1")
+  shift
+done
+[[ $# -eq 0 ]] || shift
+job=${operands[0]} input=${operands[1]:-} output=${operands[2]:-}
+
+submit=(mrgo submit "$job" --get /work/result)
+case $job in
+  student | traffic)
+    submit+=(--mapper "/opt/mrgo/$job-mapper" --reducer "/opt/mrgo/$job-reducer")
+    # The sample is a demonstration: each row's Writable crosses the network as typed bytes.
+    [[ -n $input ]] || submit+=(--no-combine -D stream.map.output=typedbytes -D stream.reduce.input=typedbytes)
+    ;;
+esac
+
+MRGO_INPUT=$root/data/$sample
+if [[ -n $input && $input != hdfs://* ]]; then
+  [[ -e $input ]] || fail 1 "input $input does not exist"
+  MRGO_INPUT=$(absolute "$input")
+  [[ ! -d $input ]] || MRGO_INPUT=$(cd "$MRGO_INPUT" && pwd)
+fi
+MRGO_INPUT_NAME=${MRGO_INPUT##*/}
+[[ $input == hdfs://* ]] || input=/input/$MRGO_INPUT_NAME
+
+# The result is collected beside OUTPUT and renamed, so that OUTPUT is complete or absent.
+beside=$root/.cache
+if [[ -n $output ]]; then
+  [[ ! -e $output && ! -L $output ]] || fail 1 "output $output already exists"
+  beside=$(dirname "$(absolute "$output")")
+fi
+architecture=$(docker version --format '{{.Server.Arch}}') || fail 1 "Docker is not installed or not running"
+mkdir -p "$beside"
+MRGO_WORK=$(mktemp -d "$beside/.mrgo-XXXXXXXX")
+trap 'rm -rf "$MRGO_WORK"' EXIT
+
+MRGO_PROGRAMS=$root/.cache/linux-$architecture
+(cd "$root" && CGO_ENABLED=0 GOOS=linux GOARCH=$architecture go build -buildvcs=false -o "$MRGO_PROGRAMS/" ./cmd/...) >&2
+
+# A running cluster keeps its image, since a new one would restart it under other jobs.
+[[ -n $(compose ps --quiet namenode 2>&1) ]] || compose build
+compose up --wait --no-recreate
+
+terminal=(run --rm)
+[[ -t 0 && -t 2 ]] || terminal+=(-T)
+export MRGO_PROGRAMS MRGO_INPUT MRGO_INPUT_NAME MRGO_WORK
+compose --file "$root/docker/hadoop/compose.job.yaml" "${terminal[@]}" client \
+  "${submit[@]}" -o "/user/hadoop/runs/$job-$(date +%Y%m%d-%H%M%S)-${MRGO_WORK##*-}" "$input" "$@"
+
+result=$MRGO_WORK/result
+if [[ -n $output ]]; then
+  [[ ! -e $output ]] || fail 1 "output $output appeared while the job ran; the result is in HDFS"
+  mv "$result" "$output"
+  result=$output
+fi
+cat "$result"/part-*
