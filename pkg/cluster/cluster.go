@@ -12,6 +12,7 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"errors"
 	"fmt"
 	"io"
 	"maps"
@@ -20,6 +21,7 @@ import (
 	"slices"
 	"strings"
 
+	"example.com/mrgo/internal/command"
 	"example.com/mrgo/internal/hdfsio"
 	"example.com/mrgo/pkg/mr"
 )
@@ -66,12 +68,11 @@ type Result struct {
 	Output string // the output folder's URI
 }
 
-// A UsageError is a fault in a Submission itself, found before anything was staged.
-type UsageError string
+// usage marks a fault in the Submission itself.
+func usage(message string) error { return command.Usage(errors.New(message)) }
 
-func (e UsageError) Error() string { return string(e) }
-
-// Submit runs a job to its end. After an error, or if ctx is cancelled, the YARN application is
+// Submit runs a job to its end. The Result of a failed job holds the bad rows that were seen.
+// After an error, or if ctx is cancelled, the YARN application is
 // killed and neither output nor staged files remain, unless the error says otherwise.
 func Submit(ctx context.Context, s Submission) (Result, error) {
 	j, err := prepare(ctx, s)
@@ -193,23 +194,23 @@ var reserved = map[string]string{
 func (j *job) checkUsage() error {
 	switch {
 	case len(j.Inputs) == 0:
-		return UsageError("name at least one input")
+		return usage("name at least one input")
 	case j.Output == "":
-		return UsageError("name an output folder with -o")
+		return usage("name an output folder with -o")
 	case j.Job.MapOnly() && j.Reducer != "":
-		return UsageError("job " + j.Job.Name + " has no reducer")
+		return usage("job " + j.Job.Name + " has no reducer")
 	case !j.Job.MapOnly() && (j.Mapper == "") != (j.Reducer == ""):
-		return UsageError("--mapper and --reducer go together")
+		return usage("--mapper and --reducer go together")
 	case j.Platform != "" && strings.Count(j.Platform, "/") != 1:
-		return UsageError("--platform takes OS/ARCHITECTURE, such as linux/arm64")
+		return usage("--platform takes OS/ARCHITECTURE, such as linux/arm64")
 	}
 	for _, key := range slices.Sorted(maps.Keys(j.user)) {
 		if advice := reserved[key]; advice != "" {
-			return UsageError(key + " cannot be set: " + advice)
+			return usage(key + " cannot be set: " + advice)
 		}
 	}
 	if err := j.Job.Check(j.Options); err != nil {
-		return UsageError(err.Error())
+		return command.Usage(err)
 	}
 	return nil
 }
@@ -221,7 +222,10 @@ func (j *job) run(ctx context.Context) (result Result, parts []string, err error
 		return Result{}, nil, err
 	}
 	if err := j.execute(ctx); err != nil {
-		return Result{}, nil, err
+		if failure, ok := errors.AsType[*TaskError](err); ok {
+			result.Report = failure.report
+		}
+		return result, nil, err
 	}
 	result = Result{Output: j.output.String()}
 	if result.Report, err = j.totalReport(ctx); err != nil {

@@ -98,7 +98,7 @@ func (j *job) chooseShipped(platform string) (err error) {
 		return err
 	}
 	if !j.program.runsTasks() {
-		return UsageError(path + " is not a build of this program; pass a standalone executable with --mapper and --reducer")
+		return usage(path + " is not a build of this program; pass a standalone executable with --mapper and --reducer")
 	}
 	ship(path, programName)
 	ship(filepath.Join(j.scratch, specName), specName)
@@ -151,7 +151,7 @@ func (j *job) chooseRoute(outputIsForeign bool) error {
 	j.spec.HadoopWrites = standalone || outputIsForeign || j.HadoopIO && writesText
 	j.spec.Packed = !standalone && !j.Job.MapOnly() && !j.Options.NoCombine && j.shuffle() == "rawbytes"
 	if j.spec.HadoopWrites && !writesText {
-		return UsageError("--format " + j.Options.Format + " needs an output folder in HDFS without erasure coding, and no --mapper")
+		return usage("--format " + j.Options.Format + " needs an output folder in HDFS without erasure coding, and no --mapper")
 	}
 	return nil
 }

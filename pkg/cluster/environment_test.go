@@ -40,7 +40,7 @@ func TestFindStreamingJar(t *testing.T) {
 	empty, tools := t.TempDir(), t.TempDir()
 	_, err := findStreamingJar([]string{empty, tools})
 	require.ErrorContains(t, err, "--streaming-jar")
-	require.ErrorContains(t, err, empty+"\n  "+tools)
+	require.ErrorContains(t, err, empty+", "+tools)
 
 	for _, name := range []string{"hadoop-streaming-3.4.2-sources.jar", "hadoop-streaming-3.4.2-tests.jar", "hadoop-streaming-3.4.2.jar"} {
 		require.NoError(t, os.WriteFile(filepath.Join(tools, name), nil, 0o644))

@@ -24,12 +24,12 @@ func checkExecutable(path, flag, platform string) (executable, error) {
 	}
 	info, err := buildinfo.ReadFile(path)
 	if err != nil {
-		return executable{}, fmt.Errorf("%s is not a Go executable; build one with\n  %s", path, buildCommand(platform, "PACKAGE"))
+		return executable{}, fmt.Errorf("%s is not a Go executable; build one with `%s`", path, buildCommand(platform, "PACKAGE"))
 	}
 	e := executable{path, info}
 	built := e.setting("GOOS") + "/" + e.setting("GOARCH")
 	if built != platform && (platform != "" || e.setting("GOOS") != "linux") {
-		return executable{}, fmt.Errorf("%s is built for %s, but the nodes run %s; build it with\n  %s\nand pass that file with %s",
+		return executable{}, fmt.Errorf("%s is built for %s, but the nodes run %s; build it with `%s` and pass that file with %s",
 			path, built, cmp.Or(platform, "Linux"), buildCommand(platform, info.Path), flag)
 	}
 	return e, nil
@@ -63,6 +63,6 @@ func (e executable) linkingHint() string {
 	if e.setting("CGO_ENABLED") != "1" {
 		return ""
 	}
-	return fmt.Sprintf("\nIf no task started, the nodes may lack the C library that %s needs; build it with\n  %s",
+	return fmt.Sprintf("; if no task started, the nodes may lack the C library that %s needs; build it with `%s`",
 		e.path, buildCommand(e.setting("GOOS")+"/"+e.setting("GOARCH"), e.info.Path))
 }

@@ -140,7 +140,7 @@ func (j *job) explainFailure(ctx context.Context, c *client) error {
 		return fmt.Errorf("hadoop jar: %w%s", c.err, c.log.complaints())
 	}
 	return errors.New("the job failed" + c.log.complaints() +
-		"\nIts logs: yarn logs -applicationId " + c.log.application + j.program.linkingHint())
+		"; see `yarn logs -applicationId " + c.log.application + "`" + j.program.linkingHint())
 }
 
 var applicationID = regexp.MustCompile(`(?m)^\s*application_\d+_\d+`)

@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -54,7 +55,7 @@ func findStreamingJar(folders []string) (string, error) {
 			}
 		}
 	}
-	return "", fmt.Errorf("found no hadoop-streaming jar; name it with --streaming-jar. Looked in:\n  %s", strings.Join(folders, "\n  "))
+	return "", fmt.Errorf("found no hadoop-streaming jar in %s; name it with --streaming-jar", strings.Join(slices.Compact(folders), ", "))
 }
 
 // hadoopCommand prepares one of Hadoop's commands, with a JVM that starts quickly and

@@ -44,7 +44,7 @@ func (l *clientLog) complain(line string) {
 	}
 }
 
-// complaints returns the errors as indented lines, to follow a message.
+// complaints returns the errors to follow a message.
 func (l *clientLog) complaints() string {
-	return strings.Join(append([]string{""}, l.errors...), "\n  ")
+	return strings.Join(append([]string{""}, l.errors...), "; ")
 }

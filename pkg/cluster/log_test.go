@@ -54,11 +54,15 @@ reporter:counter:Job,a%2Cb 100%25,3
 reporter:counter:Job,malformed
 m: a.txt:3: bad row: no height: "x"
 m: a.txt:9: too many
-another stray print`), "m: ")
+reporter:status:failed
+`), "m: ")
 	assert.Equal(t, mr.Report{
 		Rows: 7, Used: 6, Bad: 1, Notes: []string{`a.txt:3: bad row: no height: "x"`}, Counters: map[string]int64{"a,b 100%": 5},
 	}, report)
 	assert.Equal(t, "a.txt:9: too many", last)
+
+	_, last = readStderr(strings.NewReader("fatal error: concurrent map writes\n\ngoroutine 7 [running]:\n"), "m: ")
+	assert.Equal(t, "fatal error: concurrent map writes", last)
 }
 
 func FuzzOutputParsers(f *testing.F) {

@@ -5,7 +5,9 @@ import (
 	"cmp"
 	"context"
 	"encoding/gob"
+	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -29,17 +31,28 @@ const parallelReads = 8
 type taskReport struct {
 	Report  mr.Report
 	Attempt string
+	Outcome string
 	Failure string
+}
+
+func reportOf(report mr.Report, err error) taskReport {
+	switch {
+	case err == nil:
+		return taskReport{Report: report, Outcome: succeeded}
+	case errors.Is(err, mr.ErrData) && !errors.As(err, new(*hdfsio.Error)):
+		return taskReport{Report: report, Outcome: hopeless, Failure: err.Error()}
+	}
+	return taskReport{Report: report, Outcome: failed, Failure: err.Error()}
 }
 
 // A TaskError is the failure of a task, in the task's own words.
 type TaskError struct {
 	Attempt string // Hadoop's id
 	Message string
-	Report  mr.Report // of that task, up to its failure
+	report  mr.Report
 }
 
-func (e *TaskError) Error() string { return e.Message }
+func (e *TaskError) Error() string { return e.Message + " (" + e.Attempt + ")" }
 
 // encode uses gob because JSON would alter text that is not UTF-8.
 func encode(value any) []byte {
@@ -50,13 +63,21 @@ func encode(value any) []byte {
 	return buffer.Bytes()
 }
 
+func readFile(name string, value any) error {
+	data, err := os.ReadFile(name)
+	if err != nil {
+		return err
+	}
+	return gob.NewDecoder(bytes.NewReader(data)).Decode(value)
+}
+
 // writeReport writes beside and renames, so that a killed attempt leaves no half of a report.
-func writeReport(ctx context.Context, client *hdfsio.Client, folder hdfsio.Location, outcome string, report taskReport) error {
+func writeReport(ctx context.Context, client *hdfsio.Client, folder hdfsio.Location, report taskReport) error {
 	draft := folder.Join("_" + report.Attempt)
 	if err := client.Upload(ctx, draft, bytes.NewReader(encode(report)), nil); err != nil {
 		return err
 	}
-	return client.Rename(ctx, draft, folder.Join(outcome, report.Attempt))
+	return client.Rename(ctx, draft, folder.Join(report.Outcome, report.Attempt))
 }
 
 func (j *job) readReport(ctx context.Context, file hdfsio.Entry) (report taskReport, err error) {

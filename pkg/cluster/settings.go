@@ -96,12 +96,13 @@ func (t *tuner) tune(d demand, p plan, budget int64) (mapBudget, reduceBudget in
 	return t.size(mapRole, p.workers, budget, limit, idleJVM), t.size(reduceRole, 1, budget, limit, idleJVM)
 }
 
-// containerLimit is the largest container that the cluster can grant beside one of reservedMB.
+// containerLimit is the largest container that a node can grant beside one of reservedMB,
+// so that a job still runs when only its master's node is left.
 func (t *tuner) containerLimit(reservedMB int64) int64 {
 	limit := t.conf.Int("yarn.scheduler.maximum-allocation-mb", defaultAllocationLimit)
 	step := t.conf.Int("yarn.scheduler.minimum-allocation-mb", 1024)
 	if t.cluster.memoryMB > 0 {
-		limit = min(limit, t.cluster.memoryMB/t.cluster.nodes, t.cluster.memoryMB-ceilDiv(reservedMB, step)*step)
+		limit = min(limit, t.cluster.memoryMB/t.cluster.nodes-ceilDiv(reservedMB, step)*step)
 	}
 	return max(step, limit/step*step)
 }

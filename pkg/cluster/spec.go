@@ -1,9 +1,6 @@
 package cluster
 
 import (
-	"encoding/gob"
-	"fmt"
-	"os"
 	"strings"
 	"unicode"
 
@@ -42,16 +39,6 @@ type spec struct {
 	Reports hdfsio.Location
 	Output  hdfsio.Location
 	Names   map[string]string // by nameKey, the user's names for files that Hadoop's reader knows otherwise
-}
-
-func readSpec() (s spec, err error) {
-	file, err := os.Open(specName)
-	if err != nil {
-		return s, fmt.Errorf("this command is for the tasks that submit starts: %w", err)
-	}
-	defer file.Close() //nolint:errcheck // It was only read.
-	err = gob.NewDecoder(file).Decode(&s)
-	return s, err
 }
 
 // nameKey is a file's path as it survives a JVM that exports its settings as ASCII.

@@ -15,9 +15,9 @@ import (
 	"strings"
 	"time"
 
+	"example.com/mrgo/internal/command"
 	"example.com/mrgo/internal/hdfsio"
 	"example.com/mrgo/internal/input"
-	"example.com/mrgo/internal/program"
 	"example.com/mrgo/pkg/mr"
 	"example.com/mrgo/pkg/streaming"
 )
@@ -28,6 +28,8 @@ const (
 	heartbeatInterval = 10 * time.Second
 
 	inputFileVariable = "mapreduce_map_input_file"
+	scratchVariable   = "MRGO_TASK_SCRATCH" // set for the process that does the work
+	workerReportName  = "report"
 )
 
 // Streams are a task's connection to Hadoop.
@@ -41,57 +43,41 @@ type task struct {
 	spec
 	Streams
 	job     *mr.Job
+	stage   string
 	mapping bool
 	client  *hdfsio.Client
-	scratch string
+	scratch string // a folder of its own: in an uber job, the tasks share their working folder
 }
 
-// RunTask runs one stage of a submitted job, in the folder
-// and environment that Hadoop Streaming gives it, and reports to the submitter.
-func RunTask(ctx context.Context, jobs []*mr.Job, stage string, streams Streams) error {
+// RunTask runs one stage of a submitted job, in the folder and environment that Hadoop
+// Streaming gives it, and reports to the submitter. It starts the program again to do
+// the work, so that it can also report a crash or a call to [os.Exit].
+func RunTask(ctx context.Context, jobs []*mr.Job, stage string, streams Streams) (err error) {
 	if stage != mapStage && stage != reduceStage {
-		return fmt.Errorf("unknown stage %q", stage)
+		return usage("the stage is map or reduce")
 	}
-	s, err := readSpec()
-	if err != nil {
-		return err
+	t := task{Streams: streams, stage: stage, mapping: stage == mapStage, scratch: os.Getenv(scratchVariable)}
+	if err := readFile(specName, &t.spec); err != nil {
+		return fmt.Errorf("this command is for the tasks that submit starts: %w", err)
 	}
-	t := task{spec: s, Streams: streams, mapping: stage == mapStage}
-	if t.client, err = hdfsio.New(s.Conf, s.User); err != nil {
+	if i := slices.IndexFunc(jobs, func(job *mr.Job) bool { return job.Name == t.Job }); i >= 0 {
+		t.job = command.LimitMemory(jobs[i])
+	}
+	if t.client, err = hdfsio.New(t.Conf, t.User); err != nil {
 		return err
 	}
 	t.client.Timeout = taskTimeout
-
-	report, outcome := taskReport{Attempt: os.Getenv("mapreduce_task_attempt_id")}, succeeded
-	if report.Report, err = t.run(ctx, jobs); err != nil {
-		if report.Failure, outcome = err.Error(), failed; errors.Is(err, mr.ErrData) && !errors.As(err, new(*hdfsio.Error)) {
-			outcome = hopeless
-		}
+	if t.scratch == "" {
+		return t.supervise(ctx)
 	}
-	if ctx.Err() != nil { // Hadoop has killed the attempt, which is no failure of the job's.
-		return cmp.Or(err, ctx.Err())
-	}
-	return errors.Join(err, writeReport(ctx, t.client, s.Reports, outcome, report))
+	return os.WriteFile(filepath.Join(t.scratch, workerReportName), encode(reportOf(t.work(ctx))), 0o600)
 }
 
-func (t *task) run(ctx context.Context, jobs []*mr.Job) (report mr.Report, err error) {
-	i := slices.IndexFunc(jobs, func(job *mr.Job) bool { return job.Name == t.Job })
-	if i < 0 {
-		return report, program.DataError(fmt.Errorf("the executable on the nodes has no job %s", t.Job))
-	}
-	t.job = jobs[i]
-	// In an uber job, the tasks share one folder.
-	if t.scratch, err = os.MkdirTemp(".", "mrgo-task-"); err != nil {
-		return report, err
-	}
-	defer os.RemoveAll(t.scratch) //nolint:errcheck // Hadoop removes it too.
+// work runs the stage in this process.
+func (t *task) work(ctx context.Context) (report mr.Report, err error) {
 	if err := t.adaptOptions(); err != nil {
 		return report, err
 	}
-	if t.Standalone {
-		return t.runStandalone(ctx)
-	}
-
 	work := streaming.Task{
 		Job: t.job, Options: t.Options, Packed: t.Packed, WholeJob: true,
 		Stdin: t.Stdin, Stdout: t.Stdout, Stderr: t.Stderr, Getenv: t.getenv,
@@ -127,12 +113,15 @@ func (t *task) adaptOptions() error {
 		t.Options.Workers, t.Options.Memory = t.ReduceWorkers, t.ReduceMemory
 	}
 	t.Options.Workers = min(t.Options.Workers, runtime.NumCPU())
+	if err := os.Mkdir(filepath.Join(t.scratch, "files"), 0o700); err != nil {
+		return err
+	}
 	for i, name := range t.Options.Files {
 		shipped, err := filepath.Abs(sideFileName(i))
 		if err != nil {
 			return err
 		}
-		t.Options.Files[i] = filepath.Join(t.scratch, name)
+		t.Options.Files[i] = filepath.Join(t.scratch, "files", name)
 		if err := os.Symlink(shipped, t.Options.Files[i]); err != nil && !errors.Is(err, os.ErrExist) {
 			return err
 		}

@@ -1,0 +1,101 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+	"time"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/schollz/progressbar/v3"
+	"github.com/spf13/cobra"
+
+	"example.com/mrgo/internal/command"
+	"example.com/mrgo/pkg/cluster"
+)
+
+type submitFlags struct {
+	cluster.Submission
+	defines []string
+	dryRun  bool
+}
+
+func (a *app) submitCommand() *cobra.Command {
+	var s submitFlags
+	cmd := &cobra.Command{
+		Use:   "submit JOB INPUT... -o HDFS_DIR",
+		Short: "Run a job on Hadoop",
+		Long: "Run a job on the cluster that the hadoop command reaches.\n\n" +
+			"An INPUT is a file, a folder or a glob: local ones, and - for stdin, are copied to HDFS first;\n" +
+			"hdfs:// URIs, and those of Hadoop's other file systems, are read where they are.\n\n" + a.jobList(),
+		ValidArgsFunction: a.completeJob,
+		RunE:              func(cmd *cobra.Command, args []string) error { return a.submit(cmd, args, s) },
+	}
+	addOptionFlags(cmd, &s.Options)
+	flags := cmd.Flags()
+	flags.Lookup("memory").Usage = "`SIZE` of each task's memory for keys and values (default up to 256MiB a core)"
+	flags.StringVarP(&s.Output, "output", "o", "", "write part files and _SUCCESS to the new folder `HDFS_DIR`")
+	flags.IntVar(&s.Options.Reducers, "reducers", 1, "run `N` reducers, each writing one part file")
+	flags.IntVar(&s.Options.Workers, "workers", 0, "ask for `N` cores for each map task (default up to 4, to suit input and cluster)")
+	flags.StringVar(&s.Get, "get", "", "copy the result to the new folder `LOCAL_DIR`, or with - to stdout")
+	flags.StringArrayVarP(&s.defines, "define", "D", nil, "set a Hadoop property, as `KEY=VALUE`; repeatable")
+	flags.BoolVar(&s.dryRun, "dry-run", false, "check everything, and print the hadoop command instead of running it")
+	flags.BoolVar(&s.HadoopIO, "hadoop-io", false, "let Hadoop read and write the rows: slower, but tasks run near their blocks")
+	flags.StringVar(&s.Executable, "exe", "", "run `FILE`, a build of this program for the nodes, instead of this one")
+	flags.StringVar(&s.Mapper, "mapper", "", "map with the job's standalone executable `FILE`")
+	flags.StringVar(&s.Reducer, "reducer", "", "reduce with the job's standalone executable `FILE`")
+	flags.StringVar(&s.Platform, "platform", "", "the nodes' `OS/ARCH`, such as linux/arm64 (default the ResourceManager's)")
+	flags.StringVar(&s.StreamingJar, "streaming-jar", "", "use `FILE` as Hadoop's streaming jar (default the installation's)")
+	flags.BoolVar(&s.Verbose, "verbose", false, "show all that Hadoop's client prints, with Hadoop's own counters")
+	return cmd
+}
+
+func (a *app) submit(cmd *cobra.Command, args []string, s submitFlags) (err error) {
+	if s.Job, s.Inputs, err = a.job(args, s.Options); err != nil {
+		return err
+	}
+	if s.Options.Reducers == 0 || s.Options.Workers == 0 && cmd.Flags().Changed("workers") {
+		return command.Usage(errors.New("--reducers and --workers are at least 1"))
+	}
+	s.Settings = map[string]string{}
+	for _, define := range s.defines {
+		key, value, found := strings.Cut(define, "=")
+		if !found || key == "" {
+			return command.Usage(fmt.Errorf("-D takes KEY=VALUE, not %q", define))
+		}
+		s.Settings[key] = value
+	}
+	s.Stdin, s.Stdout, s.Log = os.Stdin, a.stdout, os.Stderr
+	if isTerminal(os.Stderr) {
+		s.Progress = newCopyBar
+	}
+
+	start, ctx := time.Now(), interruptible(cmd)
+	if s.dryRun {
+		line, err := cluster.Command(ctx, s.Submission)
+		if err == nil {
+			_, err = fmt.Fprintln(a.stdout, shellescape.QuoteCommand(line))
+		}
+		return err
+	}
+	result, err := cluster.Submit(ctx, s.Submission)
+	command.PrintNotes(os.Stderr, result.Report, err)
+	if err == nil {
+		fmt.Fprintf(os.Stderr, "%s: %s, %.1f s; the result is in %s\n",
+			s.Job.Name, result.Summary(), time.Since(start).Seconds(), command.OneLine(result.Output))
+	}
+	return err
+}
+
+// A copyBar ignores errors: a terminal that cannot be drawn on should not fail a job.
+type copyBar struct{ bar *progressbar.ProgressBar }
+
+func newCopyBar(label string, size int64) cluster.Meter {
+	return copyBar{progressbar.NewOptions64(size, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
+		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
+		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())}
+}
+
+func (b copyBar) Add(bytes int64) { _ = b.bar.Add64(bytes) }
+func (b copyBar) Done()           { _ = b.bar.Finish() }
