@@ -33,7 +33,7 @@ func Example() {
 		log.Fatal(err)
 	}
 	for {
-		if err := r.Next(&word, &count); errors.Is(err, io.EOF) {
+		if err := r.Next(&word, &count); err == io.EOF {
 			break
 		} else if err != nil {
 			log.Fatal(err)

@@ -75,7 +75,7 @@ var ErrNotSequenceFile = errors.New("not a SequenceFile")
 func readHeader(in *source) (h Header, err error) {
 	head := in.take(len(magic) + 1)
 	switch {
-	case in.err != nil && !errors.Is(in.err, io.ErrUnexpectedEOF):
+	case in.err != nil && in.err != io.ErrUnexpectedEOF: // a wrapped one is a failed read, not a short file
 		return h, in.err
 	case !HasMagic(head):
 		return h, ErrNotSequenceFile

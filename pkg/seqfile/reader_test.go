@@ -3,6 +3,7 @@ package seqfile_test
 import (
 	"bytes"
 	"errors"
+	"fmt"
 	"io"
 	"os"
 	"path/filepath"
@@ -116,6 +117,21 @@ func TestAShortFileGivesAnErrorUnlessItEndsBetweenRecords(t *testing.T) {
 		}
 		syncs := bytes.Count(file, []byte{0xff, 0xff, 0xff, 0xff})
 		assert.LessOrEqual(t, cleanEnds, len(want)+syncs, name)
+	}
+}
+
+func TestADroppedConnectionIsNeverTheEnd(t *testing.T) {
+	file := write(t, seqfile.Header{}, []record{{"a", "b"}, {"c", "d"}})
+	whole, err := seqfile.NewReader(bytes.NewReader(file))
+	require.NoError(t, err)
+	for size := 1; size <= len(file); size++ {
+		from := func(start int) io.Reader {
+			return io.MultiReader(bytes.NewReader(file[start:size]), iotest.ErrReader(fmt.Errorf("connection dropped: %w", io.EOF)))
+		}
+		_, err = drain(seqfile.NewReader(from(0)))
+		assert.ErrorContains(t, err, "connection dropped", size)
+		_, err = drain(seqfile.NewSplitReader(whole.Header(), from(1), 1, int64(len(file))))
+		assert.ErrorContains(t, err, "connection dropped", size)
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"errors"
+	"fmt"
 	"io"
 
 	"example.com/mrgo/pkg/writable"
@@ -26,17 +27,21 @@ func newSource(in io.Reader, pos int64) source {
 }
 
 func (s *source) fail(err error) {
-	if s.err == nil && err != nil {
-		if s.err = err; errors.Is(err, io.EOF) {
-			s.err = io.ErrUnexpectedEOF
-		}
+	switch {
+	case s.err != nil:
+	case err == io.EOF:
+		s.err = io.ErrUnexpectedEOF
+	case errors.Is(err, io.EOF): // such as a dropped connection, which no caller may take for the end
+		s.err = fmt.Errorf("%w: %s", io.ErrUnexpectedEOF, err.Error())
+	default:
+		s.err = err
 	}
 }
 
 // atEnd reports whether the stream has ended cleanly.
 func (s *source) atEnd() bool {
 	_, err := s.in.Peek(1)
-	if errors.Is(err, io.EOF) {
+	if err == io.EOF {
 		return true
 	}
 	s.fail(err)
@@ -121,7 +126,7 @@ func (s *source) seek(sync []byte, from, end int64) (found bool) {
 			return true
 		}
 		if err != nil {
-			if !errors.Is(err, io.EOF) {
+			if err != io.EOF {
 				s.fail(err)
 			}
 			return false
@@ -136,7 +141,7 @@ func appendUpTo(dst []byte, r io.Reader, limit int) ([]byte, error) {
 	for len(dst) < limit {
 		dst = grow(dst, 1, limit)
 		n, err := r.Read(dst[len(dst):min(cap(dst), limit)])
-		if dst = dst[:len(dst)+n]; errors.Is(err, io.EOF) {
+		if dst = dst[:len(dst)+n]; err == io.EOF {
 			break
 		} else if err != nil {
 			return dst, err

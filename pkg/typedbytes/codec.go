@@ -141,10 +141,21 @@ func (c Codec) Write(w *writable.Writer, v writable.Writable) {
 // Read reads v from r. Beside the code that Write writes, it takes code 50 with
 // the name of v's Java class.
 func (c Codec) Read(r *writable.Reader, v writable.Writable) {
-	if c.form == formValue {
+	switch rest := r.Rest(); {
+	case c.form == formSame && len(rest) > 0 && rest[0] == c.code:
+		r.Skip(1)
+		v.Read(r)
+	case c.form == formCustom && len(rest) >= headerSize && rest[0] == c.code:
+		r.Skip(headerSize)
+		r.Framed(int(int32(binary.BigEndian.Uint32(rest[1:]))), v)
+	case c.form == formValue:
 		v.(*Value).readVerbatim(r)
-		return
+	default:
+		c.readOther(r, v)
 	}
+}
+
+func (c Codec) readOther(r *writable.Reader, v writable.Writable) {
 	code := byte(r.Byte())
 	switch {
 	case code == CodeWritable:
@@ -155,8 +166,8 @@ func (c Codec) Read(r *writable.Reader, v writable.Writable) {
 		return
 	}
 	switch c.form {
-	case formCustom:
-		r.Framed(int(r.Int()), v)
+	case formCustom: // only if cut short, which Int reports
+		r.Int()
 	case formText:
 		*v.(*writable.Text) = r.Bytes()
 	case formVInt:
@@ -167,8 +178,6 @@ func (c Codec) Read(r *writable.Reader, v writable.Writable) {
 		c.readArray(r, v.(writable.Sequence))
 	case formMap:
 		readMap(r, asMap(v))
-	default:
-		v.Read(r)
 	}
 }
 
@@ -192,10 +201,7 @@ func (c Codec) readNamed(r *writable.Reader, v writable.Writable) {
 		r.Fail(err)
 		return
 	}
-	borrow := r.Borrow
-	r.Borrow = true // to pass over the name without a copy
-	r.Bytes()
-	r.Borrow = borrow
+	r.Skip(n - len(body))
 	r.Framed(len(body), v)
 }
 

@@ -38,7 +38,7 @@ func (r *Reader) Offset() int64 { return r.offset }
 func (r *Reader) ReadRaw() ([]byte, error) {
 	n, err := r.skip(0, 0)
 	if err != nil {
-		if r.start == len(r.buf) && errors.Is(r.srcErr, io.EOF) {
+		if r.start == len(r.buf) && r.srcErr == io.EOF {
 			return nil, io.EOF
 		}
 		return nil, fmt.Errorf("typed bytes at byte %d: %w", r.offset, err)
@@ -138,12 +138,14 @@ func (r *Reader) fill(n int) error {
 		return errTooLong
 	}
 	for len(r.buf)-r.start < n {
-		if errors.Is(r.srcErr, io.EOF) {
+		switch {
+		case r.srcErr == io.EOF:
 			return io.ErrUnexpectedEOF
-		} else if r.srcErr != nil {
+		case errors.Is(r.srcErr, io.EOF): // such as a dropped connection, which no caller may take for the end
+			return fmt.Errorf("%w: %s", io.ErrUnexpectedEOF, r.srcErr.Error())
+		case r.srcErr != nil:
 			return r.srcErr
-		}
-		if len(r.buf) == cap(r.buf) {
+		case len(r.buf) == cap(r.buf):
 			r.makeRoom()
 		}
 		var got int

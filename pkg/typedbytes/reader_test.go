@@ -2,6 +2,7 @@ package typedbytes_test
 
 import (
 	"bytes"
+	"fmt"
 	"io"
 	"strings"
 	"testing"
@@ -53,6 +54,10 @@ func TestACutStreamIsNotACleanEnd(t *testing.T) {
 func TestReaderPassesOnAReadError(t *testing.T) {
 	_, err := typedbytes.NewReader(iotest.ErrReader(io.ErrClosedPipe)).ReadRaw()
 	assert.ErrorIs(t, err, io.ErrClosedPipe)
+
+	_, err = typedbytes.NewReader(iotest.ErrReader(fmt.Errorf("connection dropped: %w", io.EOF))).ReadRaw()
+	assert.ErrorContains(t, err, "connection dropped")
+	assert.NotErrorIs(t, err, io.EOF)
 }
 
 func TestDamagedStreamsAreRefusedWithoutAllocating(t *testing.T) {

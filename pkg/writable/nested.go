@@ -39,9 +39,10 @@ func (r *Reader) Framed(n int, v Writable) {
 	whole := len(r.data)
 	r.data = r.data[:r.pos+n]
 	v.Read(r)
-	err := r.Finish()
-	r.data = r.data[:whole]
-	if err != nil {
+	if r.Len() > 0 {
+		r.failLeftOver()
+	}
+	if r.data = r.data[:whole]; r.err != nil {
 		r.pos = whole
 	}
 }

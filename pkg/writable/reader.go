@@ -33,6 +33,12 @@ func (r *Reader) Len() int { return len(r.data) - r.pos }
 // Rest returns the unread bytes without consuming them. They alias the input.
 func (r *Reader) Rest() []byte { return r.data[r.pos:len(r.data):len(r.data)] }
 
+// Skip consumes n bytes that Rest has shown. It panics if there are fewer.
+func (r *Reader) Skip(n int) {
+	_ = r.data[r.pos:][:n:r.Len()]
+	r.pos += n
+}
+
 // Fail records err, unless an earlier error is recorded, and drops the unread bytes.
 func (r *Reader) Fail(err error) {
 	if r.err == nil && err != nil {
@@ -68,6 +74,9 @@ func (r *Reader) failShort(n int) {
 	}
 	r.failf(io.ErrUnexpectedEOF, "%d bytes are needed and %d are left", n, r.Len())
 }
+
+// plain reports whether reading needs neither the key encoding nor a trace.
+func (r *Reader) plain() bool { return !r.Ordered && r.Trace == nil }
 
 // has reports whether n more bytes exist, and fails if not.
 func (r *Reader) has(n int) bool {
@@ -148,7 +157,19 @@ func (r *Reader) Int() int32 {
 }
 
 // Long reads eight bytes.
-func (r *Reader) Long() int64 {
+func (r *Reader) Long() int64 { return r.quickLong((*Reader).anyLong) }
+
+// quickLong takes its fallback as an argument because the compiler then
+// inlines it, and Long, into the Read methods of Writables.
+func (r *Reader) quickLong(otherwise func(*Reader) int64) int64 {
+	if rest := r.data[r.pos:]; len(rest) >= 8 && !r.Ordered && r.Trace == nil {
+		r.pos += 8
+		return int64(binary.BigEndian.Uint64(rest))
+	}
+	return otherwise(r)
+}
+
+func (r *Reader) anyLong() int64 {
 	if !r.has(8) {
 		return 0
 	}
@@ -203,106 +224,4 @@ func (r *Reader) Double() float64 {
 		r.trace(Field{Kind: KindDouble, Offset: r.pos - 8, Float: v})
 	}
 	return v
-}
-
-// VInt reads a VLong that must fit 32 bits.
-func (r *Reader) VInt() int32 {
-	if r.Ordered {
-		return r.Int()
-	}
-	start := r.pos
-	v := r.vint()
-	r.traceInt(KindVInt, r.pos-start, int64(v))
-	return v
-}
-
-// VLong reads one to nine bytes.
-func (r *Reader) VLong() int64 {
-	if r.Ordered {
-		return r.Long()
-	}
-	start := r.pos
-	v := r.vlong()
-	r.traceInt(KindVLong, r.pos-start, v)
-	return v
-}
-
-func (r *Reader) vint() int32 {
-	v := r.vlong()
-	if int64(int32(v)) != v {
-		r.failf(ErrCorrupt, "%d does not fit a VInt", v)
-		return 0
-	}
-	return int32(v)
-}
-
-func (r *Reader) vlong() int64 {
-	if !r.has(1) {
-		return 0
-	}
-	rest := r.data[r.pos:]
-	first := int8(rest[0])
-	if first >= -112 {
-		r.pos++
-		return int64(first)
-	}
-	size := VLongSize(rest[0])
-	if !r.has(size) {
-		return 0
-	}
-	r.pos += size
-	var v uint64
-	if len(rest) >= 9 {
-		v = binary.BigEndian.Uint64(rest[1:]) >> (72 - 8*uint(size))
-	} else {
-		for _, b := range rest[1:size] {
-			v = v<<8 | uint64(b)
-		}
-	}
-	if first < -120 {
-		v = ^v
-	}
-	return int64(v)
-}
-
-// VLongSize returns the whole size of the VInt or VLong that starts with first.
-func VLongSize(first byte) int {
-	if int8(first) >= -112 {
-		return 1
-	}
-	return 9 - int(first&7)
-}
-
-// Raw reads n bytes that have no length before them.
-func (r *Reader) Raw(n int) []byte {
-	start := r.pos
-	return r.keep(r.traced(KindRaw, start, start, r.view(n)))
-}
-
-// Text reads a VInt length and that many bytes, valid UTF-8 or not.
-func (r *Reader) Text() []byte { return r.keep(r.text()) }
-
-// TextString is Text for a string.
-func (r *Reader) TextString() string { return string(r.text()) }
-
-func (r *Reader) text() []byte {
-	start := r.pos
-	if r.Ordered {
-		return r.traced(KindText, start, start, r.terminated())
-	}
-	n := r.vint()
-	body := r.pos
-	return r.traced(KindText, start, body, r.view(int(n)))
-}
-
-// Bytes reads a four-byte length and that many bytes.
-func (r *Reader) Bytes() []byte {
-	start := r.pos
-	if r.Ordered {
-		return r.keep(r.traced(KindBytes, start, start, r.terminated()))
-	}
-	if !r.has(4) {
-		return nil
-	}
-	return r.keep(r.traced(KindBytes, start, start+4, r.view(int(r.takeInt()))))
 }

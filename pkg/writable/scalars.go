@@ -14,10 +14,19 @@ import (
 type Text []byte
 
 func (v Text) Write(w *Writer)        { w.Text(v) }
-func (v *Text) Read(r *Reader)        { *v = r.Text() }
 func (v Text) Hash() int32            { return HashBytes(v) }
 func (v Text) Compare(other Text) int { return bytes.Compare(v, other) }
 func (v Text) String() string         { return string(v) }
+
+func (v *Text) Read(r *Reader) {
+	if r.Borrow { // spares the commonest case a call
+		if b := r.shortText(); b != nil {
+			*v = b
+			return
+		}
+	}
+	*v = r.Text()
+}
 
 // Bytes is BytesWritable.
 type Bytes []byte

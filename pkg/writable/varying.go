@@ -1,0 +1,139 @@
+package writable
+
+import "encoding/binary"
+
+// The fields whose size varies.
+
+// VInt reads a VLong that must fit 32 bits.
+func (r *Reader) VInt() int32 {
+	if rest := r.data[r.pos:]; len(rest) > 0 && int8(rest[0]) >= -112 && r.plain() {
+		r.pos++
+		return int32(int8(rest[0]))
+	}
+	if r.Ordered {
+		return r.Int()
+	}
+	start := r.pos
+	v := r.vint()
+	r.traceInt(KindVInt, r.pos-start, int64(v))
+	return v
+}
+
+// VLong reads one to nine bytes.
+func (r *Reader) VLong() int64 {
+	if rest := r.data[r.pos:]; len(rest) >= maxVLongSize && r.plain() {
+		if first := int8(rest[0]); first >= -112 {
+			r.pos++
+			return int64(first)
+		}
+		v, size := largeVLong(rest)
+		r.pos += size
+		return v
+	}
+	if r.Ordered {
+		return r.Long()
+	}
+	start := r.pos
+	v := r.vlong()
+	r.traceInt(KindVLong, r.pos-start, v)
+	return v
+}
+
+func (r *Reader) vint() int32 {
+	v := r.vlong()
+	if int64(int32(v)) != v {
+		r.failf(ErrCorrupt, "%d does not fit a VInt", v)
+		return 0
+	}
+	return int32(v)
+}
+
+func (r *Reader) vlong() int64 {
+	if !r.has(1) {
+		return 0
+	}
+	rest := r.data[r.pos:]
+	first := int8(rest[0])
+	if first >= -112 {
+		r.pos++
+		return int64(first)
+	}
+	if len(rest) < maxVLongSize {
+		var padded [maxVLongSize]byte
+		copy(padded[:], rest)
+		rest = padded[:]
+	}
+	v, size := largeVLong(rest)
+	if !r.has(size) {
+		return 0
+	}
+	r.pos += size
+	return v
+}
+
+const maxVLongSize = 9
+
+// largeVLong decodes a VLong of two bytes or more, without a branch. b has maxVLongSize bytes or more.
+func largeVLong(b []byte) (v int64, size int) {
+	unused := b[0] & 7
+	complement := int64(b[0]>>3&1) - 1 // the markers of negative numbers have this bit clear
+	return int64(binary.BigEndian.Uint64(b[1:])>>(8*unused&63)) ^ complement, maxVLongSize - int(unused)
+}
+
+// VLongSize returns the whole size of the VInt or VLong that starts with first.
+func VLongSize(first byte) int {
+	if int8(first) >= -112 {
+		return 1
+	}
+	return maxVLongSize - int(first&7)
+}
+
+// Raw reads n bytes that have no length before them.
+func (r *Reader) Raw(n int) []byte {
+	start := r.pos
+	return r.keep(r.traced(KindRaw, start, start, r.view(n)))
+}
+
+// Text reads a VInt length and that many bytes, valid UTF-8 or not.
+func (r *Reader) Text() []byte {
+	if b := r.shortText(); b != nil {
+		return r.keep(b)
+	}
+	return r.keep(r.text())
+}
+
+// shortText reads the usual Text, whose length takes one byte. For any other it reads nothing and returns nil.
+func (r *Reader) shortText() []byte {
+	if rest := r.data[r.pos:]; len(rest) > 0 && r.plain() {
+		if end := uint(int8(rest[0])); end < uint(len(rest)) {
+			r.pos += int(end + 1)
+			return rest[1 : end+1 : end+1]
+		}
+	}
+	return nil
+}
+
+// TextString is Text for a string.
+func (r *Reader) TextString() string { return string(r.text()) }
+
+func (r *Reader) text() []byte {
+	start := r.pos
+	if r.Ordered {
+		return r.traced(KindText, start, start, r.terminated())
+	}
+	n := r.vint()
+	body := r.pos
+	return r.traced(KindText, start, body, r.view(int(n)))
+}
+
+// Bytes reads a four-byte length and that many bytes.
+func (r *Reader) Bytes() []byte {
+	start := r.pos
+	if r.Ordered {
+		return r.keep(r.traced(KindBytes, start, start, r.terminated()))
+	}
+	if !r.has(4) {
+		return nil
+	}
+	return r.keep(r.traced(KindBytes, start, start+4, r.view(int(r.takeInt()))))
+}
