@@ -51,7 +51,7 @@ func (a *app) execute() error {
 	}
 	root.SetOut(a.stdout)
 	root.SetVersionTemplate("{{.Name}} {{.Version}}\n")
-	root.AddCommand(a.runCommand(), a.submitCommand(), a.taskCommand(), a.mapCommand(), a.reduceCommand())
+	root.AddCommand(a.runCommand(), a.submitCommand(), a.taskCommand(), a.mapCommand(), a.reduceCommand(), a.catCommand())
 	// Whatever fails before a command starts is wrong usage.
 	var started bool
 	root.PersistentPreRunE = func(cmd *cobra.Command, _ []string) error {

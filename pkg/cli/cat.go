@@ -1,0 +1,53 @@
+package cli
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"example.com/mrgo/internal/command"
+	"example.com/mrgo/internal/inspect"
+	"example.com/mrgo/pkg/local"
+)
+
+func (a *app) catCommand() *cobra.Command {
+	options := inspect.Options{Jobs: a.jobs}
+	var jobName string
+	cmd := &cobra.Command{
+		Use:   "cat [FILE]...",
+		Short: "Show SequenceFiles, typed bytes and mapper output as readable records",
+		Long: "Show SequenceFiles, typed bytes and mapper output as lines of key, tab, value.\n\n" +
+			"A FILE is a file, a folder, a glob, an hdfs:// URI, or - for stdin, which is also the default.\n" +
+			"Its format is told from its content. A type that none of this program's jobs defines is shown in hex.",
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			if cmd.Flags().Changed("job") {
+				if options.Job = a.find(jobName); options.Job == nil {
+					return command.Usage(fmt.Errorf("there is no job %q; the jobs are %s", jobName, strings.Join(a.names(), ", ")))
+				}
+			}
+			if len(args) == 0 && isTerminal(os.Stdin) {
+				return command.Usage(errors.New("name a file, or pipe a mapper's output in"))
+			}
+			files, err := listInputs(cmd.Context(), args)
+			for i := 0; i < len(files) && err == nil; i++ {
+				err = a.cat(files[i], options)
+			}
+			return err
+		},
+	}
+	cmd.Flags().BoolVar(&options.Explain, "explain", false, "show each field beside its bytes")
+	cmd.Flags().StringVar(&jobName, "job", "", "read keys and custom types as those of `JOB`, for data that does not name its job")
+	_ = cmd.RegisterFlagCompletionFunc("job", cobra.FixedCompletions(a.names(), cobra.ShellCompDirectiveNoFileComp))
+	return cmd
+}
+
+func (a *app) cat(file local.Input, options inspect.Options) error {
+	in, err := file.Open(0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(inspect.Show(a.stdout, file.Name, in, options), in.Close())
+}
