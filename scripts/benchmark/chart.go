@@ -1,0 +1,74 @@
+package main
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"html"
+	"slices"
+	"strings"
+)
+
+// Sizes in the chart, in pixels.
+const (
+	chartWidth = 760
+	barsLeft   = 280
+	barsWidth  = 420
+	lineHeight = 22
+)
+
+// chart draws each row's speedup as a bar, and its target as a mark. Of the
+// many codec rows it draws only the lowest.
+func chart(verdicts []verdict) []byte {
+	speedup := func(v verdict) float64 {
+		ratio, _ := v.ratio()
+		return ratio
+	}
+	groups := make([][]verdict, len(sections))
+	longest := 1.0
+	for i, s := range sections {
+		groups[i] = slices.DeleteFunc(s.of(verdicts), func(v verdict) bool {
+			return speedup(v) == 0 || v.target.growth > 0 || s.prefix == "yarn/settings/"
+		})
+		if s.prefix == "codec/" && len(groups[i]) > 0 {
+			lowest := slices.MinFunc(groups[i], func(a, b verdict) int { return cmp.Compare(speedup(a), speedup(b)) })
+			lowest.title = fmt.Sprintf("lowest of %d: %s", len(groups[i]), lowest.title)
+			groups[i] = []verdict{lowest}
+		}
+		for _, v := range groups[i] {
+			longest = max(longest, speedup(v), v.target.speedup)
+		}
+	}
+
+	var body bytes.Buffer
+	y := lineHeight
+	text := func(x float64, style, words string) {
+		fmt.Fprintf(&body, "<text x=\"%.0f\" y=\"%d\" %s>%s</text>\n", x, y, style, html.EscapeString(strings.ReplaceAll(words, "`", "")))
+	}
+	at := func(ratio float64) float64 { return barsLeft + ratio/longest*barsWidth }
+	text(10, `font-size="15"`, "How many times as fast mrgo is. A black mark is the target; an orange bar misses it.")
+	for i, group := range groups {
+		if len(group) == 0 {
+			continue
+		}
+		y += lineHeight * 3 / 2
+		text(10, `font-weight="bold"`, sections[i].title)
+		for _, v := range group {
+			y += lineHeight
+			colour := "#3b82b8"
+			if speedup(v) < v.target.speedup {
+				colour = "#e08a2e"
+			}
+			text(barsLeft-8, `text-anchor="end"`, v.title)
+			fmt.Fprintf(&body, "<rect x=\"%d\" y=\"%d\" width=\"%.0f\" height=\"14\" fill=\"%s\"/>\n", barsLeft, y-12, at(speedup(v))-barsLeft, colour)
+			if v.target.speedup > 0 {
+				fmt.Fprintf(&body, "<rect x=\"%.0f\" y=\"%d\" width=\"2\" height=\"18\"/>\n", at(v.target.speedup)-1, y-14)
+			}
+			text(at(max(speedup(v), v.target.speedup))+6, "", v.formatRatio(speedup(v)))
+		}
+	}
+	return fmt.Appendf(nil, `<svg xmlns="http://www.w3.org/2000/svg" width="%d" height="%d" font-family="sans-serif" font-size="12">
+<rect width="100%%" height="100%%" fill="white"/>
+%s</svg>
+`, chartWidth, y+lineHeight, &body)
+}
