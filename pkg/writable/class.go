@@ -32,14 +32,15 @@ var builtins = []builtin{
 	{new(SortedMap), hadoopIO + "SortedMapWritable", -117},
 }
 
-func builtinOf(v Writable) (builtin, bool) {
+// builtinOf returns the zero builtin for a custom type.
+func builtinOf(v Writable) builtin {
 	t := reflect.TypeOf(v)
 	for _, b := range builtins {
 		if reflect.TypeOf(b.prototype) == t {
-			return b, true
+			return b
 		}
 	}
-	return builtin{}, false
+	return builtin{}
 }
 
 // ClassOf returns the name of v's Java class, or "" if v is a custom type with
@@ -51,8 +52,7 @@ func ClassOf(v Writable) string {
 	if _, ok := AsSequence(v); ok {
 		return arrayClass
 	}
-	b, _ := builtinOf(v)
-	return b.name
+	return builtinOf(v).name
 }
 
 // ForClass returns a new value of the Java class with this name, which is one

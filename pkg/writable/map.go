@@ -54,7 +54,7 @@ func (m Map) Write(w *Writer) {
 
 // classID returns the id of v's class, declaring the class if it needs that.
 func classID(v Writable, declared *[]string) (int8, error) {
-	if b, _ := builtinOf(v); b.mapID != 0 {
+	if b := builtinOf(v); b.mapID != 0 {
 		return b.mapID, nil
 	}
 	class := ClassOf(v)
