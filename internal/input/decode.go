@@ -13,6 +13,9 @@ import (
 	"github.com/klauspost/compress/gzip"
 	"github.com/klauspost/compress/zstd"
 	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"example.com/mrgo/internal/program"
 )
 
 // maxLayers allows for UTF-16 text that was compressed twice.
@@ -44,11 +47,24 @@ func decoderFor(name string, head []byte, layer int) (decoder, error) {
 		}
 	case starts("\xff\xfe") || starts("\xfe\xff"):
 		decode = func(r io.Reader) (io.ReadCloser, error) {
-			return io.NopCloser(unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder().Reader(r)), nil
+			utf16 := unicode.UTF16(unicode.BigEndian, unicode.ExpectBOM).NewDecoder()
+			return io.NopCloser(transform.NewReader(r, losslessUTF16{utf16})), nil
 		}
 	}
 	if decode != nil && layer == maxLayers {
 		return nil, fmt.Errorf("the file is compressed or encoded more than %d times over", maxLayers)
 	}
 	return decode, nil
+}
+
+// losslessUTF16 fails where the decoder would put U+FFFD for bytes that are not UTF-16.
+type losslessUTF16 struct{ transform.Transformer }
+
+func (d losslessUTF16) Transform(dst, src []byte, atEOF bool) (nDst, nSrc int, err error) {
+	nDst, nSrc, err = d.Transformer.Transform(dst, src, atEOF)
+	written := bytes.Count(src[:nSrc], []byte("\xfd\xff")) + bytes.Count(src[:nSrc], []byte("\xff\xfd"))
+	if bytes.Count(dst[:nDst], []byte("\ufffd")) > written {
+		return 0, 0, program.DataError(errors.New("the UTF-16 text is cut, damaged, or joined to text of another encoding"))
+	}
+	return nDst, nSrc, err
 }

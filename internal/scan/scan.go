@@ -17,6 +17,23 @@ const MaxFields = 64
 // Offsets receives the results of Separators.
 type Offsets [MaxFields + 2*Slack]uint32
 
+// Separator is a byte to find, and a few that make Separators give up.
+type Separator struct {
+	byNibble [16]byte // each refused byte, at the index of its low four bits
+	Byte     byte
+	refused  string
+}
+
+// NewSeparator needs refused bytes that are ASCII, and differ in their low four bits.
+func NewSeparator(separator byte, refused string) Separator {
+	s := Separator{Byte: separator, refused: refused}
+	s.byNibble[0] = 0xff
+	for _, b := range []byte(refused) {
+		s.byNibble[b%16] = b
+	}
+	return s
+}
+
 const (
 	ones  = 0x0101010101010101
 	lows  = 0x7f7f7f7f7f7f7f7f
@@ -51,15 +68,19 @@ func lineEndsPortable(dst []uint32, text []byte) int {
 	return n
 }
 
-func separatorsPortable(dst *Offsets, line []byte, separator byte) int {
+func separatorsPortable(dst *Offsets, line []byte, separator *Separator) int {
 	n := 0
 	for i := 0; i < len(line); i += 8 {
 		word := wordAt(line, i)
-		for found := equalBytes(word, separator); found != 0; found &= found - 1 {
+		for found := equalBytes(word, separator.Byte); found != 0; found &= found - 1 {
 			dst[n+1] = uint32(i + bits.TrailingZeros64(found)/8 + 1)
 			n++
 		}
-		if n >= MaxFields || equalBytes(word, '"') != 0 {
+		var refused uint64
+		for j := range len(separator.refused) {
+			refused |= equalBytes(word, separator.refused[j])
+		}
+		if n >= MaxFields || refused != 0 {
 			return -1
 		}
 	}

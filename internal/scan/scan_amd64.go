@@ -20,8 +20,8 @@ func LineEnds(dst []uint32, text []byte) int {
 }
 
 // Separators stores the offset after each separator in dst[1:] and returns how
-// many there are, or -1 if the line holds a double quote or MaxFields separators.
-func Separators(dst *Offsets, line []byte, separator byte) int {
+// many there are, or -1 if the line holds a refused byte or MaxFields separators.
+func Separators(dst *Offsets, line []byte, separator *Separator) int {
 	if vector && cap(line)-len(line) >= Slack {
 		return separatorsAVX2(&dst[1], unsafe.SliceData(line), len(line), separator)
 	}
@@ -64,7 +64,7 @@ func spacesVector(text []byte) (uint64, bool) {
 func lineEndsAVX2(dst *uint32, text *byte, length int) int
 
 //go:noescape
-func separatorsAVX2(dst *uint32, line *byte, length int, separator byte) int
+func separatorsAVX2(dst *uint32, line *byte, length int, separator *Separator) int
 
 //go:noescape
 func spacesAVX2(text *byte) uint64

@@ -1,5 +1,6 @@
 //go:build !purego
 
+#include "go_asm.h"
 #include "textflag.h"
 
 // Registers: SI text, CX bytes left, DX offset added to each result, DI dst, AX results so far.
@@ -76,20 +77,23 @@ take:
 	MOVQ AX, ret+24(FP)
 	RET
 
-// func separatorsAVX2(dst *uint32, line *byte, length int, separator byte) int
+// func separatorsAVX2(dst *uint32, line *byte, length int, separator *Separator) int
 TEXT ·separatorsAVX2(SB), NOSPLIT, $0-40
 	MOVQ dst+0(FP), DI
 	MOVQ line+8(FP), SI
 	MOVQ length+16(FP), CX
 	XORL AX, AX
 	MOVL $1, DX
-	VPBROADCASTB separator+24(FP), Y0
-	SPLAT($34, X1, Y1)
+	MOVQ separator+24(FP), BX
+	VPBROADCASTB   Separator_Byte(BX), Y0
+	VBROADCASTI128 Separator_byNibble(BX), Y1
 
 next:
 	LOAD
-	VPCMPEQB Y2, Y1, Y4
-	VPCMPEQB Y3, Y1, Y5
+	VPSHUFB  Y2, Y1, Y4
+	VPSHUFB  Y3, Y1, Y5
+	VPCMPEQB Y2, Y4, Y4
+	VPCMPEQB Y3, Y5, Y5
 	JOIN(BX)
 	BZHIQ    R12, BX, BX
 	JNZ      refuse

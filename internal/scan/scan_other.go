@@ -7,8 +7,8 @@ package scan
 func LineEnds(dst []uint32, text []byte) int { return lineEndsPortable(dst, text) }
 
 // Separators stores the offset after each separator in dst[1:] and returns how
-// many there are, or -1 if the line holds a double quote or MaxFields separators.
-func Separators(dst *Offsets, line []byte, separator byte) int {
+// many there are, or -1 if the line holds a refused byte or MaxFields separators.
+func Separators(dst *Offsets, line []byte, separator *Separator) int {
 	return separatorsPortable(dst, line, separator)
 }
 

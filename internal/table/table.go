@@ -60,7 +60,7 @@ type entry[A any] struct {
 type Table[A any] struct {
 	slots     []uint32
 	slotShift uint
-	pages     [][]entry[A] // entries never move; number 0 is unused
+	pages     [][]entry[A] // only the first starts small and grows; entry 0 is unused
 	pageShift uint
 	count     uint32
 	longKeys  arena
@@ -73,7 +73,7 @@ func New[A any](budget int64) *Table[A] {
 	t := &Table[A]{budget: budget}
 	perPage := min(pageBytes, budget/8) / t.entrySize()
 	t.pageShift = uint(bits.Len64(uint64(max(perPage, 2))) - 1)
-	t.pages = append(t.pages, make([]entry[A], 1<<t.pageShift))
+	t.empty()
 	t.resize(8)
 	return t
 }
@@ -93,7 +93,8 @@ func (t *Table[A]) Full(elsewhere int64) bool {
 // Large reports whether the table has outgrown the processor's near caches, so that Warm pays.
 func (t *Table[A]) Large() bool { return int64(t.count)*t.entrySize() > cachedBytes }
 
-// Find returns the value of a key, and whether it is new and so zero. Text is the key's bytes, if key.Long().
+// Find returns the value of a key, valid until the next call, and whether it is new
+// and so zero. Text is the key's bytes, if key.Long().
 func (t *Table[A]) Find(key Key, text []byte) (value *A, added bool) {
 	hash := key.hash()
 	tag := tagOf(hash)
@@ -121,9 +122,12 @@ func (t *Table[A]) add(key Key, text []byte, slot int, tag uint32) *A {
 	t.count++
 	if int(t.count>>t.pageShift) == len(t.pages) {
 		t.pages = append(t.pages, allocate[entry[A]](1<<t.pageShift))
+	} else if first := t.pages[0]; int(t.count) == len(first) {
+		t.pages[0] = allocate[entry[A]](min(16*len(first), 1<<t.pageShift))
+		copy(t.pages[0], first)
 	}
 	e := t.entry(t.count)
-	*e = entry[A]{key: key}
+	e.key = key
 	t.slots[slot] = tag | t.count
 	// While slots are cheap, keep them sparse: a second probe is a mispredicted branch.
 	if n := int(t.count); n*2 > len(t.slots) || n*8 > len(t.slots) && len(t.slots) < 1<<17 && int64(len(t.slots))*64 < t.budget {
@@ -205,8 +209,7 @@ func (t *Table[A]) Drain(visit func(key []byte, value *A) error) error {
 // empty lets go of the entries, since the next keys may need the memory in other shapes.
 func (t *Table[A]) empty() {
 	clear(t.slots)
-	clear(t.pages[0][:min(int(t.count)+1, len(t.pages[0]))])
-	t.pages, t.count, t.longKeys = [][]entry[A]{t.pages[0]}, 0, arena{}
+	t.pages, t.count, t.longKeys = [][]entry[A]{make([]entry[A], 2)}, 0, arena{}
 }
 
 // Reclaim makes the memory of a table that was Full free for the next fill,

@@ -16,21 +16,21 @@ var (
 // parseCarefully defines how a row is read. Parse is a shortcut for plain rows.
 func (p *Parser) parseCarefully(line []byte) (*Row, error) {
 	best, widest := p.dialects[0], -1
-	for i, d := range p.dialects {
+	for _, d := range p.dialects {
 		// Squeezing a row that already has all its columns would hide an empty one.
-		if i > 0 && !d.differs(line) || d.squeezed && widest >= len(p.layout.Columns) {
+		if !d.differs(line) || d.squeezed && widest >= len(p.layout.Columns) {
 			continue
 		}
 		p.fields.split(line, d)
 		if len(p.fields.filled) == 0 {
 			return nil, errBlank
 		}
-		if p.arrange(d) && p.parseNumbers(d) == nil {
+		if p.arrange(d) && p.parseNumbers(d) == nil && (!d.commasInNumbers || !p.hasCommaInText()) {
 			if err := p.misread(d); err != nil {
 				return nil, err
 			}
-			if !d.squeezed && !d.wideCommas {
-				p.separator = d.separator
+			if !d.squeezed && d.separator != p.separator.Byte {
+				p.expect(d.separator)
 			}
 			p.text = p.row.set(p.arranged, p.text)
 			return &p.row, nil
@@ -41,6 +41,15 @@ func (p *Parser) parseCarefully(line []byte) (*Row, error) {
 	}
 	p.fields.split(line, best)
 	return nil, p.diagnose(line, best)
+}
+
+func (p *Parser) hasCommaInText() bool {
+	for i, field := range p.arranged {
+		if !p.row.kinds[i].numeric() && bytes.IndexByte(field, ',') >= 0 {
+			return true
+		}
+	}
+	return false
 }
 
 // arrange puts the fields under their columns, if there is only one way to do so.
@@ -129,6 +138,9 @@ func (p *Parser) diagnose(line []byte, d dialect) *Error {
 	}
 	if p.secondRowAt(fields) > 0 {
 		return errGlued
+	}
+	if short && !p.holdsData(fields) {
+		return refuse(Bad, "the row has %d of %d columns (%s), and if it is a title, no header follows it", len(fields), len(columns), p.layout)
 	}
 	if p.arrange(d) {
 		if bad := p.parseNumbers(d); bad != nil {

@@ -107,7 +107,7 @@ func (p *Parser) belongsToHeader(fields [][]byte) bool {
 		return false
 	}
 	before, after := p.around()
-	if line, _ := lineBefore(before); len(fields[0]) == 0 && !slices.ContainsFunc(fields, startsWithDigit) && p.isHeader(line) {
+	if line, _ := lineBefore(before); len(wordsOfName(fields[0])) == 0 && !slices.ContainsFunc(fields, startsWithDigit) && p.isHeader(line) {
 		return true
 	}
 	for range maxTitleLines {

@@ -50,8 +50,8 @@ type Column struct {
 // Layout describes a file's rows. Further columns after these are ignored.
 type Layout struct {
 	Columns []Column
-	// Separator is the usual one; the default is a comma. Tabs, semicolons, commas,
-	// full-width commas and bars are read too, and spaces if a column is Optional.
+	// Separator is the usual one; the default is a comma. Tabs, semicolons, commas
+	// and full-width commas are read too, and spaces if a column is Optional.
 	Separator byte
 	// SkipShort skips rows with too few fields, which are otherwise bad rows.
 	SkipShort bool
@@ -63,6 +63,8 @@ type Layout struct {
 
 // MaxColumns is the most columns that a Layout can have.
 const MaxColumns = 64
+
+var errOptional = errors.New("a layout's optional columns stand together, after an Address and before numbers only")
 
 // Check reports a layout that cannot work.
 func (l Layout) Check() error {
@@ -76,11 +78,14 @@ func (l Layout) Check() error {
 	for _, column := range l.Columns {
 		number := column.Kind.numeric() || column.Kind == Status
 		if column.Optional && (!sawAddress || sawNumber || number) || sawOptional && !column.Optional && !number {
-			return errors.New("a layout's optional columns stand together, after an Address and before numbers only")
+			return errOptional
 		}
 		sawAddress = sawAddress || column.Kind == Address
 		sawNumber = sawOptional && number
 		sawOptional = sawOptional || column.Optional
+	}
+	if sawOptional && !sawNumber {
+		return errOptional
 	}
 	return nil
 }

@@ -14,14 +14,22 @@ func (p *Parser) misread(d dialect) *Error {
 	if (surplus || !p.addressesFit(fields)) && p.isShifted(fields) {
 		return errShifted
 	}
+	if surplus {
+		if err := p.misreadSurplus(d); err != nil {
+			return err
+		}
+	}
 	if last := width - 1; p.optional > 0 && p.row.kinds[last] == Status && !isNumber(p.arranged[last]) &&
 		isNumber(p.arranged[p.optional+width-p.narrowest-1]) {
 		return refuse(Bad, "the row's numbers seem to stand one column early: %s (column %d) is %.40q",
 			p.layout.Columns[last].Name, width, p.arranged[last])
 	}
-	if !surplus {
-		return nil
-	}
+	return nil
+}
+
+// misreadSurplus catches further columns that are not that.
+func (p *Parser) misreadSurplus(d dialect) *Error {
+	fields := p.fields.filled
 	if err := p.gluedHeader(fields, d); err != nil {
 		return err
 	}

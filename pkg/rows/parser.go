@@ -3,6 +3,7 @@ package rows
 import (
 	"encoding/binary"
 	"math/bits"
+	"strings"
 
 	"example.com/mrgo/internal/scan"
 )
@@ -20,7 +21,8 @@ type Parser struct {
 	around Surroundings
 	row    Row
 
-	separator byte // the one that read the last row; a guess that only affects speed
+	// separator is the last plain row's. Parse takes only lines that no other dialect could claim.
+	separator scan.Separator
 	checked   []checkedColumn
 	narrowest int // the fewest fields that a row can have
 	optional  int // the index of the first optional column
@@ -49,7 +51,8 @@ func NewParser(layout Layout, around Surroundings) *Parser {
 	if around == nil {
 		around = func() (before, after []byte) { return nil, nil }
 	}
-	p := &Parser{layout: layout, around: around, separator: layout.Separator}
+	p := &Parser{layout: layout, around: around}
+	p.expect(layout.Separator)
 	var hasDecimal bool
 	for i, column := range layout.Columns {
 		p.row.kinds[i] = column.Kind
@@ -72,6 +75,17 @@ func NewParser(layout Layout, around Surroundings) *Parser {
 	return p
 }
 
+// expect prepares Parse for lines with this separator.
+func (p *Parser) expect(separator byte) {
+	usual := p.layout.Separator
+	switch {
+	case separator == usual && usual != ',':
+		p.separator = scan.NewSeparator(usual, `"`)
+	case strings.IndexByte(commonSeparators, usual) >= 0:
+		p.separator = scan.NewSeparator(separator, `"`+strings.Replace(commonSeparators, string(rune(separator)), "", 1))
+	}
+}
+
 // Parse reads one line, without its line end. An error is always an *Error.
 // It is quickest when line has 64 bytes of spare capacity, which it does not write to.
 func (p *Parser) Parse(line []byte) (*Row, error) {
@@ -79,7 +93,7 @@ func (p *Parser) Parse(line []byte) (*Row, error) {
 		return p.parseCarefully(line)
 	}
 	row := &p.row
-	count := scan.Separators(&row.starts, line, p.separator) + 1
+	count := scan.Separators(&row.starts, line, &p.separator) + 1
 	if count < len(p.layout.Columns) {
 		return p.parseCarefully(line)
 	}
@@ -127,7 +141,7 @@ func (p *Parser) Parse(line []byte) (*Row, error) {
 }
 
 func (p *Parser) parseInPlace(column uint8) bool {
-	return p.parseField(int(column), p.row.Text(int(column)), p.separator) == ""
+	return p.parseField(int(column), p.row.Text(int(column)), p.separator.Byte) == ""
 }
 
 // surplusIsNumbers reports whether the further columns all start with a digit,

@@ -14,12 +14,22 @@ type dialect struct {
 	squeezed   bool
 	wideCommas bool
 	rawQuotes  bool // quotes are ordinary characters, as they are to Java's split
+	usual      bool
+	// commasInNumbers limits the dialect to lines whose columns have commas in numbers only.
+	commasInNumbers bool
 }
+
+const commonSeparators = "\t;,"
 
 // dialectsFor lists the dialects in the order in which they are tried.
 func dialectsFor(usual byte, spaces bool) []dialect {
-	dialects := []dialect{{separator: usual}}
-	for _, separator := range []byte("\t;,|") {
+	var dialects []dialect
+	if usual == ',' {
+		// "Oslo;-3,5" is two fields at its comma too.
+		dialects = []dialect{{separator: '\t', commasInNumbers: true}, {separator: ';', commasInNumbers: true}}
+	}
+	dialects = append(dialects, dialect{separator: usual, usual: true})
+	for _, separator := range []byte(commonSeparators) {
 		if separator != usual {
 			dialects = append(dialects, dialect{separator: separator})
 		}
@@ -31,7 +41,7 @@ func dialectsFor(usual byte, spaces bool) []dialect {
 	return dialects
 }
 
-// differs reports whether the dialect could cut line in a way that the first dialect does not.
+// differs reports whether the dialect could cut line in a way that the usual one does not.
 func (d dialect) differs(line []byte) bool {
 	switch {
 	case d.wideCommas:
@@ -39,12 +49,12 @@ func (d dialect) differs(line []byte) bool {
 	case d.rawQuotes:
 		return bytes.IndexByte(line, '"') >= 0
 	}
-	return d.squeezed || bytes.IndexByte(line, d.separator) >= 0
+	return d.usual || d.squeezed || bytes.IndexByte(line, d.separator) >= 0
 }
 
 // isBetter reports whether the dialect, giving width fields, describes a line better than one that gave widest.
 func (d dialect) isBetter(width, widest int) bool {
-	return width > widest && !d.rawQuotes && (!d.squeezed || widest < 3)
+	return width > widest && !d.rawQuotes && !d.commasInNumbers && (!d.squeezed || widest < 3)
 }
 
 var utf8Comma, gbkComma = []byte("，"), []byte{0xa3, 0xac}

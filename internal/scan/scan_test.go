@@ -1,0 +1,80 @@
+package scan
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+	"pgregory.net/rapid"
+
+	"example.com/mrgo/internal/seeded"
+)
+
+// drawText returns text with and without slack. The slack is full of bytes that must not be found.
+func drawText(t *rapid.T, alphabet string) [][]byte {
+	text := rapid.SliceOfN(rapid.SampledFrom([]byte(alphabet)), rapid.IntRange(0, 200).Draw(t, "least"), 300).Draw(t, "text")
+	padded := append(slices.Clone(text), strings.Repeat(",\n\" ", Slack)...)
+	return [][]byte{slices.Clip(text), padded[:len(text)]}
+}
+
+func offsetsOf(text []byte, set string, plus int) []uint32 {
+	offsets := []uint32{}
+	for i, b := range text {
+		if strings.IndexByte(set, b) >= 0 {
+			offsets = append(offsets, uint32(i+plus))
+		}
+	}
+	return offsets
+}
+
+func TestLineEnds(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		for _, text := range drawText(t, "\n\ra\x0b\x8a\x8d\xff") {
+			dst := make([]uint32, len(text)+Slack)
+			require.Equal(t, offsetsOf(text, "\r\n", 0), dst[:LineEnds(dst, text)])
+		}
+	})
+}
+
+func TestSeparators(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		for _, line := range drawText(t, rapid.SampledFrom([]string{",", ",ab-\xac\xff\x00\xa2", ",abcdefghijklmnopqrstuvwxyz\";"}).Draw(t, "alphabet")) {
+			var dst Offsets
+			comma := NewSeparator(',', "\";")
+			want, n := offsetsOf(line, ",", 1), Separators(&dst, line, &comma)
+			if len(want) >= MaxFields || bytes.ContainsAny(line, "\";") {
+				require.Equal(t, -1, n)
+			} else {
+				require.Equal(t, want, dst[1:n+1])
+			}
+		}
+	})
+}
+
+func TestSpacesKnowsEveryByte(t *testing.T) {
+	for b := range 256 {
+		for _, size := range []int{1, 9, 63, 64, 100} {
+			text := bytes.Repeat([]byte{byte(b)}, size)
+			want := ^uint64(0) << size
+			if strings.IndexByte(" \t\n\v\f\r", byte(b)) >= 0 {
+				want = ^uint64(0)
+			}
+			require.Equal(t, want, Spaces(text), "byte %#x", b)
+			require.Equal(t, want, spacesPortable(text)|^uint64(0)<<size, "byte %#x", b)
+		}
+	}
+}
+
+func TestHeadAtEveryOffsetOfAPage(t *testing.T) {
+	pages := bytes.Repeat([]byte("0123456789abcdefg"), 500)
+	for start := range 4200 {
+		text := pages[start : start+start%16]
+		var want [16]byte
+		copy(want[:], text)
+		first, second := Head(text)
+		require.Equal(t, want[:], binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, first), second))
+	}
+}
