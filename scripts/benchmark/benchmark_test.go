@@ -82,6 +82,7 @@ func TestJavaGetsMrgosSettingsAndAFullJVM(t *testing.T) {
 		-D 'yarn.app.mapreduce.am.command-opts=-XX:TieredStopAtLevel=1 -XX:+UseSerialGC -Xmx384m' -input x`, 200_000_000)
 	require.NoError(t, err)
 	assert.Equal(t, []string{
+		"mapreduce.client.progressmonitor.pollinterval=100",
 		"mapreduce.input.fileinputformat.split.maxsize=100000001", "mapreduce.input.fileinputformat.split.minsize=100000001",
 		"mapreduce.job.maps=2", "mapreduce.job.ubertask.enable=true", "mapreduce.job.ubertask.maxbytes=200000001",
 		"yarn.app.mapreduce.am.command-opts=-XX:+UseSerialGC -Xmx1600m", "yarn.app.mapreduce.am.resource.mb=2000",

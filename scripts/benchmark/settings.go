@@ -25,10 +25,13 @@ var (
 	taskPerCore = setup{"per-core", "a task per core"}
 )
 
-// quickClient is the option that `mrgo submit` gives the hadoop command's own JVM.
-const quickClient = "-XX:TieredStopAtLevel=1"
+const (
+	quickCompiler = "-XX:TieredStopAtLevel=1"
+	// quickClient is what `mrgo submit` gives the hadoop command's own JVM.
+	quickClient = quickCompiler + " -XX:-UsePerfData"
 
-const uberKey = "mapreduce.job.ubertask.enable"
+	uberKey = "mapreduce.job.ubertask.enable"
+)
 
 var (
 	definition = regexp.MustCompile(`-D\s+(?:'([^'=]+)=([^']*)'|([^\s=]+)=(\S*))`)
@@ -62,7 +65,8 @@ func (b *bench) javaSettings(client *hdfs.Client, in input, s setup) ([]string, 
 
 // forJava turns the command that `mrgo submit --dry-run` printed into settings for a Java job.
 func forJava(command string, inputSize int64) (list []string, _ error) {
-	settings := map[string]string{}
+	// mrgo watches HDFS for the job's end, where a Java client has to poll.
+	settings := map[string]string{"mapreduce.client.progressmonitor.pollinterval": "100"}
 	for _, m := range definition.FindAllStringSubmatch(command, -1) {
 		if key := m[1] + m[3]; tuning.MatchString(key) {
 			settings[key] = m[2] + m[4]
@@ -88,7 +92,7 @@ func forJava(command string, inputSize int64) (list []string, _ error) {
 		for options, memory := range busy {
 			megabytes, _ := strconv.Atoi(settings[memory])
 			kept := slices.DeleteFunc(strings.Fields(settings[options]), func(option string) bool {
-				return option == quickClient || strings.HasPrefix(option, "-Xmx")
+				return option == quickCompiler || strings.HasPrefix(option, "-Xmx")
 			})
 			settings[options] = strings.Join(append(kept, fmt.Sprintf("-Xmx%dm", cmp.Or(megabytes, 1024)*4/5)), " ")
 		}

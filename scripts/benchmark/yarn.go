@@ -22,7 +22,7 @@ const (
 	hdfsOutput = hdfsFolder + "/output"
 
 	// masterLingers is how long an application master keeps its container after its job ends.
-	masterLingers = 6 * time.Second
+	masterLingers = 7 * time.Second
 )
 
 var oneRow = input{name: "traffic-one-row", size: 1, appendRow: traffic(1, below)}
