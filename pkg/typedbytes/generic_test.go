@@ -7,6 +7,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"example.com/mrgo/internal/seeded"
 	"example.com/mrgo/internal/specimen"
 	"example.com/mrgo/pkg/typedbytes"
 	"example.com/mrgo/pkg/writable"
@@ -33,7 +34,7 @@ func TestObjectsAgreeWithHadoop(t *testing.T) {
 
 func TestObjectsRoundTrip(t *testing.T) {
 	objects := specimen.Object(3)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		v := objects.Draw(t, "value")
 		data, err := typedbytes.Append(nil, v)
 		require.NoError(t, err)

@@ -9,13 +9,14 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"example.com/mrgo/internal/seeded"
 	"example.com/mrgo/internal/specimen"
 	"example.com/mrgo/pkg/writable"
 )
 
 func TestKeysSortFieldByField(t *testing.T) {
 	for _, first := range specimen.Keys {
-		rapid.Check(t, func(t *rapid.T) {
+		seeded.Check(t, func(t *rapid.T) {
 			second := rapid.SampledFrom(specimen.Keys).Draw(t, "second type")
 			a1, a2, b2 := first.Draw(t, "a1"), second.Draw(t, "a2"), second.Draw(t, "b2")
 			b1 := rapid.OneOf(first, rapid.Just(a1)).Draw(t, "b1")
@@ -37,7 +38,7 @@ func TestKeysSortFieldByField(t *testing.T) {
 
 func TestArrayKeysSortElementByElement(t *testing.T) {
 	arrays := rapid.SliceOfN(rapid.Map(rapid.Int8Range(-1, 1), func(n int8) writable.VInt { return writable.VInt(n) }), 0, 3)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		a, b := writable.Array[writable.VInt](arrays.Draw(t, "a")), writable.Array[writable.VInt](arrays.Draw(t, "b"))
 		require.Equal(t, slices.Compare(a, b), bytes.Compare(specimen.Ordered(&a), specimen.Ordered(&b)))
 

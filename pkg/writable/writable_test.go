@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"example.com/mrgo/internal/seeded"
 	"example.com/mrgo/internal/specimen"
 	"example.com/mrgo/pkg/writable"
 )
@@ -45,7 +46,7 @@ func TestAgreesWithHadoop(t *testing.T) {
 
 func TestRoundTrip(t *testing.T) {
 	values := specimen.Writable(3)
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		v := values.Draw(t, "value")
 		data, err := writable.Marshal(v)
 		require.NoError(t, err)
