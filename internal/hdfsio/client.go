@@ -25,6 +25,7 @@ const (
 	defaultPort   = "8020"
 	failoverWait  = 20 * time.Second
 	failoverPause = time.Second
+	outageMemory  = 3 * failoverPause
 )
 
 // A Client reaches any HDFS that its settings or a Location name. It connects on
@@ -40,6 +41,7 @@ type Client struct {
 
 	mu          sync.Mutex
 	connections map[string]*hdfs.Client // by authority
+	outages     sync.Map                // authority → outage
 	deadNodes   sync.Map                // DataNode address → dialFailure
 }
 
@@ -112,27 +114,40 @@ func (c *Client) connect(authority string) (*hdfs.Client, error) {
 	return connection, nil
 }
 
-// call runs an operation on l's NameNode. Where there are several, it waits for
-// one to become active, which the client itself does not.
+// An outage is a run of failures to reach a file system's NameNodes.
+type outage struct {
+	began, last time.Time
+	err         error
+}
+
+// call runs an operation on l's NameNode. If there are several, or the one has answered before, it
+// waits for a failover or a restart, which the client itself does not. Calls that follow
+// one that has given up, such as those that tidy up, fail without waiting again.
 func (c *Client) call(ctx context.Context, l Location, operation func(*hdfs.Client) error) error {
 	if !l.IsHDFS() {
 		return fmt.Errorf("%s: not an hdfs:// location", l)
 	}
-	deadline := time.Now().Add(failoverWait)
+	worthWaiting := len(c.nameNodes(l.Authority)) > 1
 	for {
 		if err := context.Cause(ctx); err != nil {
 			return err
 		}
+		away := outage{began: time.Now()}
+		if known, ok := c.outages.Load(l.Authority); ok && time.Since(known.(outage).last) < outageMemory {
+			away = known.(outage)
+		}
+		if away.last.Sub(away.began) > failoverWait {
+			return c.explain(l, away.err)
+		}
 		connection, err := c.connect(l.Authority)
 		if err == nil {
-			err = operation(connection)
+			worthWaiting, err = true, operation(connection)
 		}
-		if err == nil {
-			return nil
-		}
-		if !nameNodeIsAway(err) || len(c.nameNodes(l.Authority)) == 1 || time.Now().After(deadline) {
+		if err == nil || !nameNodeIsAway(err) || !worthWaiting {
+			c.outages.Delete(l.Authority)
 			return c.explain(l, err)
 		}
+		c.outages.Store(l.Authority, outage{away.began, time.Now(), err})
 		pause(ctx, failoverPause)
 	}
 }
@@ -207,4 +222,11 @@ func (c *Client) Replicate(ctx context.Context, l Location, copies int) error {
 func ErasureCoded(info fs.FileInfo) bool {
 	status, ok := info.Sys().(*hdfs.FileStatus)
 	return ok && status.GetEcPolicy() != nil
+}
+
+// Encrypted reports whether a file or folder is in an encryption zone.
+func Encrypted(info fs.FileInfo) bool {
+	const hasCrypt = 2 // HdfsFileStatusProto.Flags
+	status, ok := info.Sys().(*hdfs.FileStatus)
+	return ok && (status.GetFileEncryptionInfo() != nil || status.GetFlags()&hasCrypt != 0)
 }

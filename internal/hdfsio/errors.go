@@ -48,7 +48,7 @@ func nameNodeIsAway(err error) bool {
 }
 
 func (c *Client) explain(l Location, err error) error {
-	if errors.As(err, new(*Error)) {
+	if err == nil || errors.As(err, new(*Error)) {
 		return err
 	}
 	return &Error{Location: l, Cause: c.cause(l, err), Err: err}
@@ -61,7 +61,10 @@ func (c *Client) cause(l Location, err error) string {
 	if nodeError, ok := errors.AsType[*dataNodeError](err); ok {
 		return nodeError.Error()
 	}
-	var remote hdfs.Error
+	var message string // the NameNode's, without its stack trace
+	if remote := hdfs.Error(nil); errors.As(err, &remote) {
+		message, _, _ = strings.Cut(remote.Message(), "\n")
+	}
 	switch {
 	case nameNodeIsAway(err):
 		return fmt.Sprintf("cannot reach the NameNode at %s: %v", strings.Join(c.nameNodes(l.Authority), " or "), err)
@@ -69,13 +72,11 @@ func (c *Client) cause(l Location, err error) string {
 		return "no such file or folder"
 	case errors.Is(err, fs.ErrExist):
 		return "it already exists"
-	case errors.Is(err, fs.ErrPermission):
+	case errors.Is(err, fs.ErrPermission) || strings.HasPrefix(message, "Permission denied"):
 		return "permission denied for HDFS user " + c.user
-	case errors.As(err, &remote):
-		message, _, _ := strings.Cut(remote.Message(), "\n")
-		if strings.Contains(message, "in safe mode") {
-			return "HDFS is in safe mode, and takes no changes until it has left it"
-		}
+	case strings.Contains(message, "in safe mode"):
+		return "HDFS is in safe mode; `hdfs dfsadmin -safemode wait` returns when it has left it"
+	case message != "":
 		return message
 	case strings.Contains(err.Error(), "no available datanodes"):
 		return "no live DataNode holds one of its blocks"

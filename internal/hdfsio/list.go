@@ -16,6 +16,7 @@ type Entry struct {
 	Location     Location
 	Size         int64
 	ErasureCoded bool `json:",omitempty"`
+	Encrypted    bool `json:",omitempty"`
 }
 
 // Match returns l if it exists, or else the files and folders that it matches as a
@@ -61,7 +62,7 @@ func (c *Client) List(ctx context.Context, l Location) ([]Entry, error) {
 
 func (c *Client) appendFiles(ctx context.Context, files []Entry, l Location, info fs.FileInfo) ([]Entry, error) {
 	if !info.IsDir() {
-		return append(files, Entry{l, info.Size(), ErasureCoded(info)}), nil
+		return append(files, Entry{l, info.Size(), ErasureCoded(info), Encrypted(info)}), nil
 	}
 	children, err := c.ReadDir(ctx, l)
 	for _, child := range children {

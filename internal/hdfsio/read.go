@@ -10,13 +10,11 @@ import (
 
 var errChanged = errors.New("it became shorter while it was being read")
 
-// Open reads a file from offset up to the size it was listed with.
+// Open reads a file from offset to its end, which must not come before the size it was listed with.
 func (c *Client) Open(ctx context.Context, file Entry, offset int64) (io.ReadCloser, error) {
 	r := &reader{ctx: ctx, client: c, entry: file, offset: offset}
-	if offset < file.Size {
-		if err := r.open(); err != nil {
-			return nil, err
-		}
+	if err := r.open(); err != nil {
+		return nil, err
 	}
 	return r, nil
 }
@@ -44,27 +42,28 @@ func (r *reader) open() error {
 		case file.Stat().Size() < r.entry.Size:
 			return errChanged
 		}
-		if _, err = file.Seek(r.offset, io.SeekStart); err == nil {
-			r.file = file
-			_, err = file.Read(nil) // asks the NameNode for the blocks, and so checks the permission
+		// An empty read asks the NameNode for the blocks, and so checks the permission.
+		if _, err := file.Read(nil); err != nil && err != io.EOF {
+			return err
 		}
+		r.file = file
+		_, err = file.Seek(r.offset, io.SeekStart)
 		return err
 	})
 }
 
 func (r *reader) Read(p []byte) (int, error) {
-	if r.offset >= r.entry.Size {
-		return 0, io.EOF
-	}
 	for {
 		if err := context.Cause(r.ctx); err != nil {
 			return 0, err
 		}
-		n, err := r.file.Read(p[:min(int64(len(p)), r.entry.Size-r.offset)])
+		n, err := r.file.Read(p)
 		r.offset += int64(n)
 		switch {
 		case n > 0 || err == nil:
 			return n, nil
+		case err == io.EOF && r.offset >= r.entry.Size:
+			return 0, io.EOF
 		case err == io.EOF:
 			return 0, r.client.explain(r.entry.Location, errChanged)
 		case r.offset == r.openedAt:
@@ -78,9 +77,4 @@ func (r *reader) Read(p []byte) (int, error) {
 	}
 }
 
-func (r *reader) Close() error {
-	if r.file == nil {
-		return nil
-	}
-	return r.file.Close()
-}
+func (r *reader) Close() error { return r.file.Close() }

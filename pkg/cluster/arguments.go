@@ -25,6 +25,7 @@ func (j *job) addProtocols(t *tuner) {
 	} else {
 		set["stream.map.input.ignoreKey"] = "true"
 		set["mapreduce.input.lineinputformat.linespermap"] = "1"
+		t.setInt("mapreduce.job.maps", j.plan.tasks) // only for the record: the manifest decides
 	}
 	lastStage := "stream.map.output"
 	if !j.Job.MapOnly() {

@@ -5,7 +5,8 @@
 //
 // By default no row passes through a JVM. Hadoop's input is a manifest with one line for each map
 // task, which opens its pieces of the real input itself; and tasks write their part files into
-// their attempts' folders, from where Hadoop's committer takes one attempt of each.
+// their attempts' folders, from where Hadoop's committer takes one attempt of each. A job that
+// one container can handle runs in the application master's ("uber" mode).
 package cluster
 
 import (
@@ -53,6 +54,7 @@ type Submission struct {
 	// StreamingJar is Hadoop's streaming jar. By default it is sought in Hadoop's installation.
 	StreamingJar string
 
+	// Stdin and Stdout are the process's by default.
 	Stdin  io.Reader
 	Stdout io.Writer
 	// Log takes a line for each step of the job; with Verbose, all that Hadoop's client prints.
@@ -139,7 +141,8 @@ type draft struct {
 
 func prepare(ctx context.Context, s Submission) (_ *job, err error) {
 	j := &job{Submission: s, id: "mrgo-" + strings.ToLower(rand.Text()[:12]), user: maps.Clone(s.Settings)}
-	j.Log, j.Stdout = cmp.Or(s.Log, io.Discard), cmp.Or(s.Stdout, io.Discard)
+	j.Stdin, j.Stdout = cmp.Or[io.Reader](s.Stdin, os.Stdin), cmp.Or[io.Writer](s.Stdout, os.Stdout)
+	j.Log = cmp.Or(s.Log, io.Discard)
 	if err := j.checkUsage(); err != nil {
 		return nil, err
 	}
@@ -227,14 +230,22 @@ func (j *job) run(ctx context.Context) (result Result, parts []string, err error
 		}
 		return result, nil, err
 	}
-	result = Result{Output: j.output.String()}
-	if result.Report, err = j.totalReport(ctx); err != nil {
+	reports, err := j.readReports(ctx)
+	if err != nil {
 		return result, nil, err
+	}
+	for _, report := range reports {
+		result.Add(report.Report)
 	}
 	if err := result.Judge(j.Options.MaxBadRows); err != nil {
 		return result, nil, err
 	}
-	parts, err = j.publish(ctx)
+	if err := j.commitParts(ctx, reports); err != nil {
+		return result, nil, err
+	}
+	if parts, err = j.publish(ctx); err == nil {
+		result.Output = j.output.String()
+	}
 	return result, parts, err
 }
 

@@ -127,11 +127,11 @@ func (j *job) locateOutput(ctx context.Context) (foreign bool, err error) {
 	if strings.Contains(j.work.Path, "${") { // Hadoop would replace it, and has no escape for it.
 		j.work.Path = j.staging.Join("work").Path
 	}
-	// A new folder inherits erasure coding from the nearest one that exists.
+	// A new folder inherits erasure coding and encryption from the nearest one that exists.
 	for folder := j.work.Dir(); ; folder = folder.Dir() {
 		info, err := j.client.Stat(ctx, folder)
 		if err == nil {
-			return hdfsio.ErasureCoded(info), nil
+			return hdfsio.ErasureCoded(info) || hdfsio.Encrypted(info), nil
 		} else if !errors.Is(err, fs.ErrNotExist) {
 			return false, err
 		}
@@ -151,7 +151,7 @@ func (j *job) chooseRoute(outputIsForeign bool) error {
 	j.spec.HadoopWrites = standalone || outputIsForeign || j.HadoopIO && writesText
 	j.spec.Packed = !standalone && !j.Job.MapOnly() && !j.Options.NoCombine && j.shuffle() == "rawbytes"
 	if j.spec.HadoopWrites && !writesText {
-		return usage("--format " + j.Options.Format + " needs an output folder in HDFS without erasure coding, and no --mapper")
+		return usage("--format " + j.Options.Format + " needs an output folder in HDFS without erasure coding or encryption, and no --mapper")
 	}
 	return nil
 }
@@ -165,6 +165,9 @@ func (j *job) completeSpec(mapBudget, reduceBudget int64) {
 	s.ReduceWorkers, s.ReduceMemory = 1, reduceBudget
 	if j.plan.uber {
 		s.ReduceWorkers = s.Options.Workers
+	}
+	if j.plan.uber && !s.HadoopWrites && j.tuned[reduceSpeculation] == "false" {
+		s.Parts = j.work
 	}
 	s.Reports, s.Output = j.staging.Join("reports"), j.draftOutput()
 	s.Options.Files = nil

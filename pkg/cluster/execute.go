@@ -41,7 +41,7 @@ func (j *job) execute(ctx context.Context) error {
 	err = j.watch(ctx, c)
 	c.stop()
 	<-c.done
-	if err != nil && !c.log.ended {
+	if err != nil && !c.log.ended && (c.log.application != "" || !c.log.talks) {
 		j.kill(context.WithoutCancel(ctx), c.log.application)
 	}
 	return err

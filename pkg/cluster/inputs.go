@@ -36,7 +36,7 @@ func (j *job) listInputs(ctx context.Context) error {
 		var err error
 		switch location := hdfsio.ParseLocation(name); location.Scheme {
 		case "", "file":
-			err = j.addLocal(location.Path)
+			err = j.addLocal(ctx, location.Path)
 		case "hdfs":
 			err = j.addHDFS(ctx, j.client.Resolve(name))
 		default:
@@ -76,22 +76,25 @@ func (j *job) addHDFS(ctx context.Context, pattern hdfsio.Location) error {
 // hadoopCodecs are the suffixes of compressed files that only Hadoop reads.
 var hadoopCodecs = []string{".snappy", ".lz4", ".deflate", ".lzo", ".lzo_deflate"}
 
+// needsHadoop includes encrypted files, because a task's Go client has no credentials for the key server.
+func needsHadoop(file hdfsio.Entry) bool { return file.ErasureCoded || file.Encrypted }
+
 func (j *job) add(file piece) {
 	j.inputs.files = append(j.inputs.files, file)
-	if file.File.ErasureCoded || slices.Contains(hadoopCodecs, path.Ext(file.File.Location.Path)) {
+	if needsHadoop(file.File) || slices.Contains(hadoopCodecs, path.Ext(file.File.Location.Path)) {
 		j.inputs.foreign = file.name()
 	}
 }
 
-func (j *job) addLocal(pattern string) error {
+func (j *job) addLocal(ctx context.Context, pattern string) error {
 	if pattern == "-" {
-		return j.addStream(input.Stream("standard input", j.Stdin))
+		return j.addStream(ctx, input.Stream("stdin", j.Stdin))
 	}
 	files, err := input.LocalFiles(pattern)
 	for _, file := range files {
 		if file.Size >= 0 {
 			j.addStaged(file.Name, file.Name, file.Size)
-		} else if err := j.addStream(file); err != nil {
+		} else if err := j.addStream(ctx, file); err != nil {
 			return err
 		}
 	}
@@ -99,19 +102,28 @@ func (j *job) addLocal(pattern string) error {
 }
 
 // addStream saves what can be read only once, because an upload may have to start again.
-func (j *job) addStream(stream input.File) error {
-	source, err := stream.Open(0)
-	if err != nil {
-		return fmt.Errorf("%s: %w", stream.Name, err)
-	}
-	defer source.Close() //nolint:errcheck // It was only read.
+func (j *job) addStream(ctx context.Context, stream input.File) error {
 	file, err := os.CreateTemp(j.scratch, "input")
 	if err != nil {
 		return err
 	}
-	size, err := io.Copy(file, source)
-	if err = cmp.Or(err, file.Close()); err != nil {
-		return fmt.Errorf("%s: %w", stream.Name, err)
+	var size int64
+	copied := make(chan error, 1)
+	go func() { // A read from a pipe or a terminal cannot be interrupted.
+		source, err := stream.Open(0)
+		if err == nil {
+			size, err = io.Copy(file, source)
+			err = cmp.Or(err, source.Close())
+		}
+		copied <- cmp.Or(err, file.Close())
+	}()
+	select {
+	case <-ctx.Done():
+		return context.Cause(ctx)
+	case err := <-copied:
+		if err != nil {
+			return fmt.Errorf("%s: %w", stream.Name, err)
+		}
 	}
 	j.addStaged(stream.Name, file.Name(), size)
 	return nil

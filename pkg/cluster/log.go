@@ -9,6 +9,7 @@ import (
 // A clientLog gathers what matters from the output of Hadoop's client.
 type clientLog struct {
 	application string   // YARN's id for the job, once it has one
+	talks       bool     // it logs at the level that tells the id
 	ended       bool     // the client saw the job end
 	errors      []string // the last few lines that were neither routine nor stack trace
 }
@@ -16,7 +17,7 @@ type clientLog struct {
 const maxComplaints = 8
 
 var (
-	jobID      = regexp.MustCompile(`(?:tokens for job: job|Submitted application application|Running job: job)_(\d+_\d+)`)
+	jobID      = regexp.MustCompile(`(?:Coding for path: \S*/\.staging/job|tokens for job: job|Submitted application application|Running job: job)_(\d+_\d+)`)
 	jobEnd     = regexp.MustCompile(`Job job_\S+ (?:completed successfully|(failed with state .*))`)
 	newsLine   = regexp.MustCompile(`The url to track the job: \S+|map \d+% reduce \d+%|Task Id : \S+, Status : FAILED|Retrying connect to server: \S+`)
 	routine    = regexp.MustCompile(`^\s|\b(?:INFO|DEBUG|TRACE|WARN|WARNING)\b|^packageJobJar|^SLF4J|^Streaming Command Failed|Job not successful|^Job failed as tasks`)
@@ -26,6 +27,7 @@ var (
 // read takes one line, and returns what the user should be told of it, if anything.
 func (l *clientLog) read(line string) (news string) {
 	line = strings.TrimRight(line, " \r\n")
+	l.talks = l.talks || strings.Contains(line, " INFO ")
 	if id := jobID.FindStringSubmatch(line); id != nil {
 		l.application = "application_" + id[1]
 	}

@@ -37,7 +37,7 @@ func TestClientLog(t *testing.T) {
 		"map 0% reduce 0%",
 		"Task Id : attempt_1777884000000_0007_m_000000_0, Status : FAILED",
 	}, news)
-	assert.Equal(t, clientLog{application: "application_1777884000000_0007", ended: true, errors: []string{
+	assert.Equal(t, clientLog{application: "application_1777884000000_0007", talks: true, ended: true, errors: []string{
 		"Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 137",
 		"failed with state FAILED due to: Task failed task_1777884000000_0007_m_000000",
 	}}, log)
@@ -77,6 +77,11 @@ func FuzzOutputParsers(f *testing.F) {
 		report, _ := readStderr(strings.NewReader(text), "m: ")
 		assert.LessOrEqual(t, len(report.Notes), 2*mr.MaxNotes)
 	})
+}
+
+func TestPartOf(t *testing.T) {
+	assert.Equal(t, "part-r-00003", partOf("attempt_1777884000000_0007_r_000003_1000"))
+	assert.Equal(t, "part-m-123456", partOf("attempt_local12_0001_m_123456_0"))
 }
 
 func TestRetriedTasksCountOnce(t *testing.T) {

@@ -25,6 +25,18 @@ func (j *job) partName(name string) string {
 	return streamingPart.ReplaceAllString(name, "part-r-$1")
 }
 
+// commitParts does the committer's work for the parts that were written past it.
+func (j *job) commitParts(ctx context.Context, reports []taskReport) error {
+	for _, report := range reports {
+		if j.spec.Parts.IsHDFS() && isMap(report.Attempt) == j.Job.MapOnly() {
+			if err := j.client.Rename(ctx, j.spec.Parts.Join(report.Attempt), j.draftOutput().Join(partOf(report.Attempt))); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
 // publish checks the draft of the output, moves it into place and returns the names of its parts.
 func (j *job) publish(ctx context.Context) (parts []string, err error) {
 	draft := j.draftOutput()

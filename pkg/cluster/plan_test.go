@@ -10,6 +10,7 @@ import (
 	"pgregory.net/rapid"
 
 	"example.com/mrgo/internal/hdfsio"
+	"example.com/mrgo/internal/seeded"
 )
 
 const gib = 1024 * mib
@@ -72,7 +73,7 @@ func wholeFile(name string, size int64) piece {
 }
 
 func TestCutGivesEachByteToOneTask(t *testing.T) {
-	rapid.Check(t, func(t *rapid.T) {
+	seeded.Check(t, func(t *rapid.T) {
 		var files []piece
 		for i, size := range rapid.SliceOfN(rapid.Int64Range(0, 1<<40), 0, 20).Draw(t, "sizes") {
 			files = append(files, wholeFile(fmt.Sprint(i, rapid.SampledFrom([]string{"", ".txt", ".gz"}).Draw(t, "suffix")), size))

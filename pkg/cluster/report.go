@@ -100,25 +100,34 @@ func (j *job) firstFailure(ctx context.Context, outcome string) (*TaskError, boo
 	return &TaskError{report.Attempt, report.Failure, report.Report}, err == nil
 }
 
-var attemptNumber = regexp.MustCompile(`_\d+$`)
+// An attempt's id ends in its stage, its task's number and its own: attempt_..._r_000003_0.
+var (
+	attemptNumber = regexp.MustCompile(`_\d+$`)
+	attemptTask   = regexp.MustCompile(`^.*_([mr])_0?(\d{5,})_\d+$`)
+)
 
 func taskOf(attempt string) string { return attemptNumber.ReplaceAllString(attempt, "") }
+
+// partOf returns the name of the part file that an attempt writes.
+func partOf(attempt string) string { return attemptTask.ReplaceAllString(attempt, "part-$1-$2") }
+
+func isMap(attempt string) bool { return strings.Contains(attempt, "_m_") }
 
 // oneForEachTask drops the reports of spare attempts. An attempt whose JVM failed may
 // have taken the end of its input for a clean one, so the fullest and latest counts.
 func oneForEachTask(reports []taskReport) []taskReport {
 	slices.SortFunc(reports, func(a, b taskReport) int {
 		return cmp.Or(strings.Compare(taskOf(a.Attempt), taskOf(b.Attempt)),
-			cmp.Compare(b.Report.Rows, a.Report.Rows), strings.Compare(b.Attempt, a.Attempt))
+			cmp.Compare(b.Report.Rows, a.Report.Rows), len(b.Attempt)-len(a.Attempt), strings.Compare(b.Attempt, a.Attempt))
 	})
 	return slices.CompactFunc(reports, func(a, b taskReport) bool { return taskOf(a.Attempt) == taskOf(b.Attempt) })
 }
 
-// totalReport adds up one successful attempt of each task.
-func (j *job) totalReport(ctx context.Context) (total mr.Report, err error) {
+// readReports returns the report of one successful attempt at each task.
+func (j *job) readReports(ctx context.Context) ([]taskReport, error) {
 	files, err := j.client.List(ctx, j.spec.Reports.Join(succeeded))
 	if err != nil {
-		return total, err
+		return nil, err
 	}
 	reports := make([]taskReport, len(files))
 	group, ctx := errgroup.WithContext(ctx)
@@ -130,17 +139,12 @@ func (j *job) totalReport(ctx context.Context) (total mr.Report, err error) {
 		})
 	}
 	if err := group.Wait(); err != nil {
-		return total, err
+		return nil, err
 	}
-	maps := 0
-	for _, report := range oneForEachTask(reports) {
-		if strings.Contains(report.Attempt, "_m_") {
-			maps++
-		}
-		total.Add(report.Report)
-	}
+	reports = oneForEachTask(reports)
+	maps := len(slices.DeleteFunc(slices.Clone(reports), func(r taskReport) bool { return !isMap(r.Attempt) }))
 	if !j.spec.HadoopReads && maps != len(j.shares) {
-		return total, fmt.Errorf("%d map tasks reported where %d were planned", maps, len(j.shares))
+		return nil, fmt.Errorf("%d map tasks reported where %d were planned", maps, len(j.shares))
 	}
-	return total, nil
+	return reports, nil
 }

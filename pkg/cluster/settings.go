@@ -24,6 +24,12 @@ const (
 	smallJobTasks = 50 // up to here, a job is worth tuning for a quick start
 )
 
+const (
+	reduceSpeculation = "mapreduce.reduce.speculative"
+	closeDelay        = "dfs.client.block.write.locateFollowingBlock.initial.delay.ms"
+	closeRetries      = "dfs.client.block.write.locateFollowingBlock.retries"
+)
+
 // A role names the settings of one kind of container.
 type role struct {
 	memory, cores, options, inheritedOptions, adminOptions string
@@ -69,6 +75,11 @@ func (t *tuner) tune(d demand, p plan, budget int64) (mapBudget, reduceBudget in
 	if d.work <= smallForHadoop && !d.unknownSize {
 		t.suggest("mapreduce.task.io.sort.mb", "16")
 	}
+	// Java waits 400 ms before it asks again whether a file that it closes is complete. These pauses
+	// start shorter and double more often, to the same total.
+	if t.conf[closeDelay] == "" && t.conf[closeRetries] == "" {
+		t.chosen[closeDelay], t.chosen[closeRetries] = "13", "10"
+	}
 	if !onYARN(t.conf) {
 		return cmp.Or(budget, budgetPerWorker*p.workers), cmp.Or(budget, budgetPerWorker)
 	}
@@ -76,7 +87,7 @@ func (t *tuner) tune(d demand, p plan, budget int64) (mapBudget, reduceBudget in
 	// The optimising compiler repays its cost only in a JVM that handles many records.
 	idleJVM := !d.perRecord || d.work <= smallForHadoop && !d.unknownSize
 	if p.uber {
-		t.chosen["mapreduce.job.ubertask.enable"] = "true"
+		t.chosen["mapreduce.job.ubertask.enable"], t.chosen[reduceSpeculation] = "true", "false"
 		budget = t.size(masterRole, p.workers, budget, t.containerLimit(0), idleJVM)
 		// Hadoop runs tasks in the master only if they ask for no more than it has.
 		for _, task := range []role{mapRole, reduceRole} {

@@ -38,7 +38,11 @@ type spec struct {
 	User    string
 	Reports hdfsio.Location
 	Output  hdfsio.Location
-	Names   map[string]string // by nameKey, the user's names for files that Hadoop's reader knows otherwise
+	// Parts, if set, takes each attempt's part under the attempt's id, and Submit picks among them.
+	// That spares the second for which Hadoop makes a task wait before it may commit. It
+	// is for jobs without speculation, where the last attempt at a task is the good one.
+	Parts hdfsio.Location
+	Names map[string]string // by nameKey, the user's names for files that Hadoop's reader knows otherwise
 }
 
 // nameKey is a file's path as it survives a JVM that exports its settings as ASCII.

@@ -68,7 +68,7 @@ func (j *job) stage(ctx context.Context) error {
 // checkReadable opens one input in HDFS, to find a denied permission before a job is started.
 func (j *job) checkReadable(ctx context.Context) error {
 	for _, file := range j.inputs.files {
-		if file.Name == "" && file.Length > 0 && !file.File.ErasureCoded {
+		if file.Name == "" && file.Length > 0 && !needsHadoop(file.File) {
 			reader, err := j.client.Open(ctx, file.File, 0)
 			if err != nil {
 				return err

@@ -49,7 +49,7 @@ func (s hdfsStore) read(ctx context.Context, l hdfsio.Location, to io.Writer) er
 	if err != nil {
 		return err
 	}
-	if hdfsio.ErasureCoded(info) {
+	if hdfsio.ErasureCoded(info) || hdfsio.Encrypted(info) {
 		return shellStore{}.read(ctx, l, to)
 	}
 	file, err := s.client.Open(ctx, hdfsio.Entry{Location: l, Size: info.Size()}, 0)

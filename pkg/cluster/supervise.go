@@ -33,7 +33,7 @@ func (t *task) supervise(ctx context.Context) (err error) {
 	default:
 		report = t.runWorker(ctx)
 	}
-	report.Attempt = os.Getenv("mapreduce_task_attempt_id")
+	report.Attempt = os.Getenv(attemptVariable)
 	if report.Outcome != succeeded {
 		err = errors.New(report.Failure)
 	}

@@ -11,7 +11,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strconv"
 	"strings"
 	"time"
 
@@ -28,6 +27,7 @@ const (
 	heartbeatInterval = 10 * time.Second
 
 	inputFileVariable = "mapreduce_map_input_file"
+	attemptVariable   = "mapreduce_task_attempt_id"
 	scratchVariable   = "MRGO_TASK_SCRATCH" // set for the process that does the work
 	workerReportName  = "report"
 )
@@ -156,29 +156,34 @@ func (t *task) readManifest(ctx context.Context, stdin io.Reader) ([]input.Piece
 	return pieces, nil
 }
 
-// uploadPart puts a part file into the attempt's folder, from where Hadoop commits it.
-func (t *task) uploadPart(ctx context.Context, part io.ReadSeeker) error {
-	// Only the end of this path is taken from Hadoop, whose variables may have lost all but ASCII.
-	const committerRoot = "/output/_temporary/"
-	attemptDir := os.Getenv("mapreduce_task_output_dir")
-	start := strings.LastIndex(attemptDir, committerRoot)
-	partition, err := strconv.Atoi(os.Getenv("mapreduce_task_partition"))
-	if start < 0 || err != nil {
-		return fmt.Errorf("the task has no partition, or no folder of Hadoop's file committer (%q)", attemptDir)
-	}
-	root, below := t.Output.Join("_temporary"), attemptDir[start+len(committerRoot):]
-	if err := t.client.MkdirBelow(ctx, root, below); err != nil {
-		return err
-	}
-	kind := "r"
-	if t.mapping {
-		kind = "m"
+func (t *task) uploadPart(ctx context.Context, part io.ReadSeeker) (err error) {
+	attempt := os.Getenv(attemptVariable)
+	target := t.Parts.Join(attempt)
+	if !t.Parts.IsHDFS() {
+		folder, err := t.makeAttemptFolder(ctx)
+		if err != nil {
+			return err
+		}
+		target = folder.Join(partOf(attempt))
 	}
 	lastBeat := time.Now()
-	return t.client.Upload(ctx, root.Join(below, fmt.Sprintf("part-%s-%05d", kind, partition)), part, func(written int64) {
+	return t.client.Upload(ctx, target, part, func(written int64) {
 		if time.Since(lastBeat) > heartbeatInterval {
 			lastBeat = time.Now()
 			fmt.Fprintf(t.Stderr, "reporter:status:%d bytes written\n", written)
 		}
 	})
+}
+
+// makeAttemptFolder makes the folder whose files Hadoop commits if the attempt succeeds.
+func (t *task) makeAttemptFolder(ctx context.Context) (hdfsio.Location, error) {
+	// Only the end of the path is taken from Hadoop, whose variables may have lost all but ASCII.
+	const committerRoot = "/output/_temporary/"
+	path := os.Getenv("mapreduce_task_output_dir")
+	start := strings.LastIndex(path, committerRoot)
+	if start < 0 {
+		return hdfsio.Location{}, fmt.Errorf("the task's folder %q is not one of Hadoop's file committer", path)
+	}
+	root, below := t.Output.Join("_temporary"), path[start+len(committerRoot):]
+	return root.Join(below), t.client.MkdirBelow(ctx, root, below)
 }
