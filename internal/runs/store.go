@@ -105,9 +105,10 @@ func (s *Store) Read(ctx context.Context, keys Range) Cursor { return merge(ctx,
 func Copy(from Cursor, to Send) error {
 	for {
 		key, value, err := from.Next()
-		if err == nil {
+		switch err {
+		case nil:
 			err = to(key, value)
-		} else if err == io.EOF {
+		case io.EOF:
 			return nil
 		}
 		if err != nil {

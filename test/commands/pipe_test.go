@@ -61,7 +61,7 @@ func TestAPipeNeverPrintsAPartialResult(t *testing.T) {
 	const reduce = " | sort | traffic-reducer"
 	s.fails(1, "(cat log; echo broken; cat log) | traffic-mapper --no-combine"+reduce, "the mapper failed: stdin:30001: the row has 1 of 11 columns")
 	s.fails(1, "traffic-mapper --typo < log"+reduce, "the mapper failed: flag provided but not defined")
-	s.fails(1, "mrgo map trafic < log"+reduce, "the mapper failed: there is no job")
+	s.fails(1, "mrgo map nothing < log"+reduce, "the mapper failed: there is no job")
 	s.fails(1, "traffic-mapper < log | head -n 100"+reduce, "end marker is missing")
 	s.fails(1, "traffic-mapper < log | head -c 1000"+reduce, "the line is cut")
 	s.fails(1, "traffic-mapper < log | sed 5d"+reduce, "lines were lost")
