@@ -15,8 +15,8 @@ import (
 type Entry struct {
 	Location     Location
 	Size         int64
-	ErasureCoded bool `json:",omitempty"`
-	Encrypted    bool `json:",omitempty"`
+	ErasureCoded bool
+	Encrypted    bool
 }
 
 // Match returns l if it exists, or else the files and folders that it matches as a

@@ -128,7 +128,6 @@ type job struct {
 
 	inputs  inputs
 	shipped []stagedFile // what Hadoop copies to each node
-	shares  [][]piece    // of each map task, unless Hadoop reads
 	plan    plan
 	spec    spec
 	tuned   hdfsio.Conf

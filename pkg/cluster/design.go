@@ -44,8 +44,8 @@ func (j *job) design(ctx context.Context) error {
 	}
 	j.plan = makePlan(d, cluster, j.conf, j.user)
 	if !j.spec.HadoopReads {
-		j.shares = cut(j.inputs.files, j.plan.tasks)
-		j.plan.tasks = int64(len(j.shares))
+		j.spec.Shares = cut(j.inputs.files, j.plan.tasks)
+		j.plan.tasks = int64(len(j.spec.Shares))
 	}
 	t := tuner{conf: j.conf, user: j.user, cluster: cluster, chosen: hdfsio.Conf{}}
 	mapBudget, reduceBudget := t.tune(d, j.plan, ceilDiv(j.Options.Memory, mib))

@@ -59,7 +59,7 @@ func (j *job) publish(ctx context.Context) (parts []string, err error) {
 		}
 		parts = append(parts, name)
 	}
-	if expected := cmp.Or(j.reducers(), len(j.shares)); expected > 0 && len(parts) != expected {
+	if expected := cmp.Or(j.reducers(), len(j.spec.Shares)); expected > 0 && len(parts) != expected {
 		return nil, fmt.Errorf("the job left %d part files where %d were expected", len(parts), expected)
 	}
 	if err := j.store.mkdirAll(ctx, j.output.Dir()); err != nil {

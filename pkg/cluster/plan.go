@@ -26,7 +26,7 @@ const (
 
 // A piece is a stretch of an input file.
 type piece struct {
-	Name          string `json:",omitempty"` // the user's name for a file that was staged
+	Name          string // the user's name for a file that was staged
 	File          hdfsio.Entry
 	Start, Length int64
 }

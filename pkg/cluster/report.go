@@ -143,8 +143,8 @@ func (j *job) readReports(ctx context.Context) ([]taskReport, error) {
 	}
 	reports = oneForEachTask(reports)
 	maps := len(slices.DeleteFunc(slices.Clone(reports), func(r taskReport) bool { return !isMap(r.Attempt) }))
-	if !j.spec.HadoopReads && maps != len(j.shares) {
-		return nil, fmt.Errorf("%d map tasks reported where %d were planned", maps, len(j.shares))
+	if !j.spec.HadoopReads && maps != len(j.spec.Shares) {
+		return nil, fmt.Errorf("%d map tasks reported where %d were planned", maps, len(j.spec.Shares))
 	}
 	return reports, nil
 }

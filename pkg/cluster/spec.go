@@ -34,6 +34,8 @@ type spec struct {
 
 	Standalone, HadoopReads, HadoopWrites, Packed bool
 
+	Shares [][]piece // of each map task, unless Hadoop reads
+
 	Conf    hdfsio.Conf
 	User    string
 	Reports hdfsio.Location

@@ -3,7 +3,6 @@ package cluster
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -11,6 +10,7 @@ import (
 	"path/filepath"
 	"runtime"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -87,7 +87,7 @@ func (t *task) work(ctx context.Context) (report mr.Report, err error) {
 		stage = work.Map
 	}
 	if t.mapping && !t.HadoopReads {
-		if work.Pieces, err = t.readManifest(ctx, t.Stdin); err != nil {
+		if work.Pieces, err = t.pieces(ctx); err != nil {
 			return report, err
 		}
 	}
@@ -138,18 +138,18 @@ func (t *task) getenv(key string) string {
 	return value
 }
 
-// readManifest returns the pieces on this task's line of the manifest. The slice is never nil.
-func (t *task) readManifest(ctx context.Context, stdin io.Reader) ([]input.Piece, error) {
-	line, err := io.ReadAll(stdin)
-	if err != nil {
+// pieces returns this map task's share, never nil. The task's number picks it, not its line of the
+// manifest: Hadoop hands lines out in another order, and a map-only job's parts must keep the input's.
+func (t *task) pieces(ctx context.Context) ([]input.Piece, error) {
+	if _, err := io.Copy(io.Discard, t.Stdin); err != nil {
 		return nil, err
 	}
-	var share []piece
-	if err := json.Unmarshal(line, &share); err != nil {
-		return nil, fmt.Errorf("reading the task's line of the manifest: %w", err)
+	number, err := strconv.ParseUint(os.Getenv("mapreduce_task_partition"), 10, 31)
+	if err != nil || int(number) >= len(t.Shares) {
+		return nil, fmt.Errorf("this is not one of the %d map tasks that were planned", len(t.Shares))
 	}
-	pieces := make([]input.Piece, len(share))
-	for i, p := range share {
+	pieces := make([]input.Piece, len(t.Shares[number]))
+	for i, p := range t.Shares[number] {
 		pieces[i] = input.Piece{File: t.client.File(ctx, p.File), Start: p.Start, Length: p.Length}
 		pieces[i].Name = p.name()
 	}

@@ -1,0 +1,85 @@
+// Command program holds users' jobs that need more of submit than the bundled ones do.
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"iter"
+	"log"
+	"os"
+	"strconv"
+	"time"
+
+	"example.com/mrgo/pkg/cli"
+	"example.com/mrgo/pkg/mr"
+	"example.com/mrgo/pkg/writable"
+)
+
+// label is map-only. It turns "WORD NUMBER" into a labelled word and its number, unless
+// the side file named by a parameter lists the word.
+func label() *mr.Job {
+	var prefix string
+	var unwanted []byte
+	job := mr.MapOnly("label", mr.Lines(func(line []byte, out *mr.Emitter[writable.Text, writable.Long]) error {
+		word, digits, _ := bytes.Cut(line, []byte(" "))
+		number, err := strconv.ParseInt(string(digits), 10, 64)
+		switch {
+		case err != nil:
+			return err
+		case bytes.Contains(unwanted, word):
+			fmt.Println("a stray print")
+			out.Count("unwanted, 100%", 1)
+		default:
+			out.Emit(append([]byte(prefix), word...), writable.Long(number))
+		}
+		return nil
+	}))
+	job.Params = []mr.Param{{Name: "prefix"}, {Name: "list"}}
+	job.Setup = func(env mr.Env) error {
+		prefix = env.Param("prefix")
+		path, err := env.File(env.Param("list"))
+		if err == nil {
+			unwanted, err = os.ReadFile(path)
+		}
+		return err
+	}
+	return job
+}
+
+// tally reads label's records, and counts the words of each number with a general reducer.
+func tally() *mr.Job {
+	swap := func(word writable.Text, number writable.Long, out *mr.Emitter[writable.Long, writable.Text]) error {
+		out.Emit(number, word)
+		return nil
+	}
+	return mr.Reduce("tally", mr.Records(swap),
+		func(number writable.Long, words iter.Seq[writable.Text], out *mr.Emitter[writable.Long, writable.Long]) error {
+			var count writable.Long
+			for range words {
+				count++
+			}
+			out.Count("numbers", 1)
+			out.Emit(number, count)
+			return nil
+		})
+}
+
+// obey does what each line says, and counts the lines.
+func obey() *mr.Job {
+	return mr.Sum("obey", mr.Lines(func(line []byte, out *mr.Emitter[writable.Text, writable.Long]) error {
+		switch attempt := os.Getenv("mapreduce_task_attempt_id"); string(line) {
+		case "hang":
+			time.Sleep(10 * time.Minute)
+		case "exit":
+			log.Fatal("the licence has expired")
+		case "exit once":
+			if attempt[len(attempt)-2:] == "_0" {
+				log.Fatal("a passing fault")
+			}
+		}
+		out.Emit(line, 1)
+		return nil
+	}))
+}
+
+func main() { cli.Main(label(), tally(), obey()) }
