@@ -92,7 +92,7 @@ func (c *Client) connect(authority string) (*hdfs.Client, error) {
 	options := hdfs.ClientOptionsFromConf(hadoopconf.HadoopConf(c.conf))
 	options.Addresses = c.nameNodes(authority)
 	options.User, options.KerberosClient = c.user, c.kerberos
-	options.NamenodeDialFunc = (&net.Dialer{Timeout: c.Timeout}).DialContext
+	options.NamenodeDialFunc = c.dialNameNode
 	options.NamenodeReadTimeout, options.NamenodeWriteTimeout = c.Timeout, c.Timeout
 	options.DatanodeDialFunc = c.dialDataNode
 	var err error
@@ -112,6 +112,14 @@ func (c *Client) connect(authority string) (*hdfs.Client, error) {
 	}
 	c.connections[authority] = connection
 	return connection, nil
+}
+
+func (c *Client) dialNameNode(ctx context.Context, network, address string) (net.Conn, error) {
+	conn, err := (&net.Dialer{Timeout: c.Timeout}).DialContext(ctx, network, address)
+	if err != nil || c.tokens == nil {
+		return conn, err
+	}
+	return &tokenConn{Conn: conn}, nil
 }
 
 // An outage is a run of failures to reach a file system's NameNodes.

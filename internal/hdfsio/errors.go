@@ -21,7 +21,12 @@ type Error struct {
 	Err      error
 }
 
-func (e *Error) Error() string { return e.Location.String() + ": " + e.Cause }
+func (e *Error) Error() string {
+	if e.Location == (Location{}) {
+		return e.Cause
+	}
+	return e.Location.String() + ": " + e.Cause
+}
 
 func (e *Error) Unwrap() error { return e.Err }
 

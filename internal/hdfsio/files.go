@@ -2,6 +2,7 @@ package hdfsio
 
 import (
 	"context"
+	"errors"
 	"io"
 
 	"example.com/mrgo/internal/input"
@@ -39,8 +40,27 @@ func Files(ctx context.Context, uri string) ([]input.File, error) {
 	return files, nil
 }
 
-// File returns an entry as a job's input.
+// File returns an entry as a job's input. Its errors leave out the file's name, which the job adds.
 func (c *Client) File(ctx context.Context, entry Entry) input.File {
-	open := func(offset int64) (io.ReadCloser, error) { return c.Open(ctx, entry, offset) }
-	return input.File{Name: entry.Location.String(), Size: entry.Size, Open: open}
+	return input.File{Name: entry.Location.String(), Size: entry.Size, Open: func(offset int64) (io.ReadCloser, error) {
+		file, err := c.Open(ctx, entry, offset)
+		if err != nil {
+			return nil, withoutLocation(err)
+		}
+		return namelessFile{file}, nil
+	}}
+}
+
+type namelessFile struct{ io.ReadCloser }
+
+func (f namelessFile) Read(p []byte) (int, error) {
+	n, err := f.ReadCloser.Read(p)
+	return n, withoutLocation(err)
+}
+
+func withoutLocation(err error) error {
+	if failure, ok := errors.AsType[*Error](err); ok {
+		return &Error{Cause: failure.Cause, Err: failure.Err}
+	}
+	return err
 }

@@ -43,7 +43,7 @@ func (j *job) addProtocols(t *tuner) {
 	}
 	j.extend(t, "mapreduce.job.cache.files", shipped)
 	j.extend(t, "mapreduce.job.tags", []string{j.id})
-	if strings.EqualFold(j.conf.Get("hadoop.security.authentication"), "kerberos") {
+	if j.secured() {
 		j.extend(t, "mapreduce.job.hdfs-servers", j.fileSystems())
 	}
 }

@@ -19,6 +19,10 @@ func (j *job) design(ctx context.Context) error {
 	if err := j.locateStaging(); err != nil {
 		return err
 	}
+	// Failing here is kinder than in every task, which could not even report why.
+	if protection := j.conf.Get("hadoop.rpc.protection"); j.secured() && protection != "" && !strings.Contains(protection, "authentication") {
+		return fmt.Errorf("tasks cannot log in to HDFS where hadoop.rpc.protection is %s; run the job with a bare `hadoop jar`", protection)
+	}
 	cluster := survey(ctx, j.conf)
 	if err := j.chooseShipped(cmp.Or(j.Platform, cluster.platform)); err != nil {
 		return err
@@ -53,6 +57,10 @@ func (j *job) design(ctx context.Context) error {
 	j.tuned = t.settings()
 	j.completeSpec(mapBudget*mib, reduceBudget*mib)
 	return nil
+}
+
+func (j *job) secured() bool {
+	return strings.EqualFold(j.conf.Get("hadoop.security.authentication"), "kerberos")
 }
 
 func (j *job) reducers() int {

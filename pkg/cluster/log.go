@@ -18,7 +18,7 @@ const maxComplaints = 8
 
 var (
 	jobID      = regexp.MustCompile(`(?:Coding for path: \S*/\.staging/job|tokens for job: job|Submitted application application|Running job: job)_(\d+_\d+)`)
-	jobEnd     = regexp.MustCompile(`Job job_\S+ (?:completed successfully|(failed with state .*))`)
+	jobEnd     = regexp.MustCompile(`Job job_\S+ (?:completed successfully|failed with state \w+ due to: (.*))`)
 	newsLine   = regexp.MustCompile(`The url to track the job: \S+|map \d+% reduce \d+%|Task Id : \S+, Status : FAILED|Retrying connect to server: \S+`)
 	routine    = regexp.MustCompile(`^\s|\b(?:INFO|DEBUG|TRACE|WARN|WARNING)\b|^packageJobJar|^SLF4J|^Streaming Command Failed|Job not successful|^Job failed as tasks`)
 	errorLevel = regexp.MustCompile(`^.*? (?:ERROR|FATAL) \S+: `)

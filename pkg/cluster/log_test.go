@@ -39,7 +39,7 @@ func TestClientLog(t *testing.T) {
 	}, news)
 	assert.Equal(t, clientLog{application: "application_1777884000000_0007", talks: true, ended: true, errors: []string{
 		"Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 137",
-		"failed with state FAILED due to: Task failed task_1777884000000_0007_m_000000",
+		"Task failed task_1777884000000_0007_m_000000",
 	}}, log)
 }
 

@@ -2,6 +2,7 @@ package cluster
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"path/filepath"
@@ -75,7 +76,7 @@ func (j *job) checkReadable(ctx context.Context) error {
 
 // blameOutput names the user's folder in an error about our draft of it.
 func blameOutput(err error, output hdfsio.Location) error {
-	if failure, ok := err.(*hdfsio.Error); ok { //nolint:errorlint // It is replaced, so it must be the outermost.
+	if failure, ok := errors.AsType[*hdfsio.Error](err); ok {
 		return &hdfsio.Error{Location: output, Cause: failure.Cause, Err: failure.Err}
 	}
 	return err
