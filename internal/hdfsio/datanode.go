@@ -1,6 +1,7 @@
 package hdfsio
 
 import (
+	"bufio"
 	"context"
 	"io"
 	"net"
@@ -28,8 +29,20 @@ func (c *Client) dialDataNode(ctx context.Context, network, address string) (net
 		}
 		return nil, err
 	}
-	return &dataNodeConn{conn, address, c.Timeout}, nil
+	timed := &dataNodeConn{conn, address, c.Timeout}
+	return bufferedConn{timed, bufio.NewReaderSize(timed, packetHeadSize)}, nil
 }
+
+// packetHeadSize holds a packet's header and checksums, which the client takes in several
+// small reads. Its large reads of the data go past the buffer.
+const packetHeadSize = 1 << 10
+
+type bufferedConn struct {
+	net.Conn
+	reader *bufio.Reader
+}
+
+func (c bufferedConn) Read(p []byte) (int, error) { return c.reader.Read(p) }
 
 // A dataNodeConn fails once its DataNode has been silent for the timeout. The
 // client offers only a deadline for a whole transfer, and none for a handshake.

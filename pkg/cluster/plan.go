@@ -117,7 +117,7 @@ func workOf(p piece) int64 {
 	return p.Length
 }
 
-// cut shares whole files out as pieces among at most that many tasks. Every byte is in
+// cut shares pieces out, cutting them further, among at most that many tasks. Every byte is in
 // exactly one piece, in order, and there is always at least one task.
 func cut(files []piece, tasks int64) [][]piece {
 	var total int64

@@ -148,10 +148,12 @@ func (t *task) pieces(ctx context.Context) ([]input.Piece, error) {
 	if err != nil || int(number) >= len(t.Shares) {
 		return nil, fmt.Errorf("this is not one of the %d map tasks that were planned", len(t.Shares))
 	}
-	pieces := make([]input.Piece, len(t.Shares[number]))
-	for i, p := range t.Shares[number] {
-		pieces[i] = input.Piece{File: t.client.File(ctx, p.File), Start: p.Start, Length: p.Length}
-		pieces[i].Name = p.name()
+	// Workers that share a piece take turns at one connection, so each gets a piece of its own.
+	pieces := []input.Piece{}
+	for _, p := range slices.Concat(cut(t.Shares[number], int64(t.Options.Workers))...) {
+		file := t.client.File(ctx, p.File)
+		file.Name = p.name()
+		pieces = append(pieces, input.Piece{File: file, Start: p.Start, Length: p.Length})
 	}
 	return pieces, nil
 }
