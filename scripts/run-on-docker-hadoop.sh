@@ -64,6 +64,7 @@ esac
 MRGO_INPUT=$root/data/$sample
 if [[ -n $input && $input != hdfs://* ]]; then
   [[ -e $input ]] || fail 1 "input $input does not exist"
+  [[ -f $input || -d $input ]] || fail 1 "input $input is not a file or a folder, so a container cannot read it"
   MRGO_INPUT=$(absolute "$input")
   [[ ! -d $input ]] || MRGO_INPUT=$(cd "$MRGO_INPUT" && pwd)
 fi
@@ -85,7 +86,11 @@ MRGO_PROGRAMS=$root/.cache/linux-$architecture
 (cd "$root" && CGO_ENABLED=0 GOOS=linux GOARCH=$architecture go build -buildvcs=false -o "$MRGO_PROGRAMS/" ./cmd/...) >&2
 
 # A running cluster keeps its image, since a new one would restart it under other jobs.
-[[ -n $(compose ps --quiet namenode 2>&1) ]] || compose build
+if [[ -z $(compose ps --quiet namenode 2>&1) ]]; then
+  compose build
+  echo "starting the Hadoop cluster" >&2
+fi
+export COMPOSE_PROGRESS=quiet
 compose up --wait --no-recreate
 
 terminal=(run --rm)

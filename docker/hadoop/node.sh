@@ -24,7 +24,7 @@ worker() {
 # client COMMAND... waits for the safe mode of a start-up to end. If safe mode lasts, COMMAND
 # runs all the same and reports it. COMMAND runs as the owner of /work, where that is mounted.
 client() {
-  while ((SECONDS < 20)) && reports namenode 9870 NameNode FSNamesystemState '"safeMode"'; do
+  while ((SECONDS < 30)) && reports namenode 9870 NameNode NameNodeInfo 'turned off automatically'; do
     sleep 1
   done
   [[ -d /work ]] || exec "$@"
