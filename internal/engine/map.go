@@ -1,7 +1,6 @@
 package engine
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"encoding/binary"
@@ -12,6 +11,7 @@ import (
 	"example.com/mrgo/internal/program"
 	"example.com/mrgo/internal/runs"
 	"example.com/mrgo/internal/table"
+	"example.com/mrgo/pkg/rows"
 )
 
 // Shuffle is where one worker's map output goes.
@@ -116,7 +116,7 @@ func (w *mapWorker) mapBlock() error {
 	}
 	w.Text, w.Row = w.block.Text, w.block.Start
 	mapRows := w.mapLines
-	if w.mapper.Line == nil {
+	if w.mapper.Lines == nil {
 		mapRows = w.mapRecords
 	}
 	err := guarded(func() error {
@@ -133,35 +133,37 @@ func (w *mapWorker) mapBlock() error {
 	case !errors.Is(err, program.ErrData):
 		w.at.piece = noFile
 		return err
-	case w.mapper.Line == nil:
+	case w.mapper.Lines == nil:
 		return err
 	}
 	// The row to blame may be an earlier one, whose value was waiting to be combined.
 	w.at.row = 0
-	for start := range w.block.Lines() {
-		if start < w.Row {
-			w.at.row++
+	for lines := range w.block.Lines() {
+		for _, line := range lines {
+			if int(line.Start) < w.Row {
+				w.at.row++
+			}
 		}
 	}
 	return fmt.Errorf("%w: %s", err, quoteRow(w.Line()))
 }
 
 func (w *mapWorker) mapLines() error {
-	text, mapLine := w.block.Text, w.mapper.Line
-	for start, end := range w.block.Lines() {
-		line, emits := text[start:end], w.Emits
-		w.Row = start
-		if len(line) > 1 && line[0] >= 0xef {
-			if line = withoutByteOrderMark(line); line == nil {
-				return errUTF16
+	for all := range w.block.Lines() {
+		lines, first := beforeUTF16(w.Text, all), w.at.row
+		for i := 0; i < len(lines); i++ {
+			var err error
+			if i, err = w.mapper.Lines(lines, i); i < len(lines) {
+				w.at.row = first + i
+				if err = w.leaveOut(err, w.Text[lines[i].Start:lines[i].End]); err != nil {
+					return err
+				}
 			}
 		}
-		if err := mapLine(line); err != nil || w.Err != nil {
-			if err = w.leaveOut(err, w.Emits != emits, line); err != nil {
-				return err
-			}
+		if w.at.row = first + len(lines); len(lines) < len(all) {
+			w.Row = int(all[len(lines)].Start)
+			return errUTF16
 		}
-		w.at.row++
 	}
 	return nil
 }
@@ -169,24 +171,22 @@ func (w *mapWorker) mapLines() error {
 var errUTF16 = program.DataError(errors.New("the text is UTF-16, which cannot be read once Hadoop has cut it into lines or cat has joined it to other text; " +
 	"save it as UTF-8, or name the file to mrgo run or mrgo submit"))
 
-// withoutByteOrderMark returns nil if the mark is that of UTF-16. Any line may have one, after cat.
-func withoutByteOrderMark(line []byte) []byte {
-	if line[0] == 0xff && line[1] == 0xfe || line[0] == 0xfe && line[1] == 0xff {
-		return nil
+// beforeUTF16 returns the lines up to the first that starts with a byte order mark of UTF-16.
+func beforeUTF16(text []byte, lines []rows.Span) []rows.Span {
+	for i, line := range lines {
+		if first := text[line.Start]; first >= 0xfe && first^text[line.Start+1] == 0xfe^0xff {
+			return lines[:i]
+		}
 	}
-	for bytes.HasPrefix(line, []byte("\ufeff")) {
-		line = line[len("\ufeff"):]
-	}
-	return line
+	return lines
 }
 
 func (w *mapWorker) mapRecords() error {
 	return runs.EachRecord(w.block.Text, func(key, value []byte) error {
-		emits := w.Emits
-		w.Row = w.at.row
+		w.Row, w.Emitted = w.at.row, false
 		err := w.mapper.Record(key, value)
 		if err != nil || w.Err != nil {
-			err = w.leaveOut(err, w.Emits != emits, value)
+			err = w.leaveOut(err, value)
 		}
 		if err == nil {
 			w.at.row++

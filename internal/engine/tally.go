@@ -24,7 +24,7 @@ type note struct {
 }
 
 // leaveOut counts a row for which the job returned err, or returns the error that fails the job.
-func (w *mapWorker) leaveOut(err error, emitted bool, row []byte) error {
+func (w *mapWorker) leaveOut(err error, row []byte) error {
 	if w.Err != nil {
 		return w.Err
 	}
@@ -36,7 +36,7 @@ func (w *mapWorker) leaveOut(err error, emitted bool, row []byte) error {
 	switch {
 	case verdict == rows.Fatal || verdict == rows.Bad && allowed == 0:
 		return program.DataError(err)
-	case emitted:
+	case w.Emitted:
 		return program.DataError(fmt.Errorf("%w (the row cannot be skipped, since the job has emitted for it)", err))
 	case verdict == rows.Blank:
 		w.tally.blank++

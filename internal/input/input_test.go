@@ -37,8 +37,10 @@ func eachLine(file File, pieceSize int64, visit func(b *Block, start, end int)) 
 		reader, err := Open(piece, &program.Program{}, nil)
 		for err == nil {
 			if err = reader.Next(&block); err == nil {
-				for start, end := range block.Lines() {
-					visit(&block, start, end)
+				for lines := range block.Lines() {
+					for _, line := range lines {
+						visit(&block, int(line.Start), int(line.End))
+					}
 				}
 			}
 		}
@@ -59,7 +61,7 @@ var lineWithEnd = regexp.MustCompile(`(?s)([^\r\n]*)(?:\r\n|\r|\n)|([^\r\n]+)$`)
 func checkLines(t require.TestingT, content string, pieceSize int64) {
 	var want []string
 	for _, match := range lineWithEnd.FindAllStringSubmatch(content, -1) {
-		want = append(want, match[1]+match[2])
+		want = append(want, strings.TrimLeft(match[1]+match[2], "\ufeff"))
 	}
 	got, err := linesOf(fileOf(content), pieceSize)
 	require.NoError(t, err)
@@ -68,7 +70,7 @@ func checkLines(t require.TestingT, content string, pieceSize int64) {
 
 func TestEveryCutGivesEachLineOnce(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
-		content := rapid.StringOfN(rapid.SampledFrom([]rune("ab\r\n")), 0, 24, -1).Draw(t, "content")
+		content := rapid.StringOfN(rapid.SampledFrom([]rune("ab\r\n\ufeff")), 0, 24, -1).Draw(t, "content")
 		for size := range int64(len(content) + 1) {
 			checkLines(t, content, size+1)
 		}

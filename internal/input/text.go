@@ -6,6 +6,7 @@ import (
 	"io"
 	"iter"
 	"math"
+	"slices"
 
 	"example.com/mrgo/internal/program"
 	"example.com/mrgo/internal/scan"
@@ -24,33 +25,45 @@ type Block struct {
 	Text       []byte
 	Start, End int
 	lineEnds   []uint32
+	lines      []scan.Span
 }
 
-// Lines yields where each line starts and ends in Text. A line ends at LF, CRLF or a lone CR, as in Hadoop.
-func (b *Block) Lines() iter.Seq2[int, int] {
-	return func(yield func(start, end int) bool) {
+// Lines yields the block's lines, up to rows.BatchSize at a time. A line ends at
+// LF, CRLF or a lone CR, as in Hadoop. Any line may start with a byte order mark, after cat; it is left out.
+func (b *Block) Lines() iter.Seq[[]scan.Span] {
+	if b.lineEnds == nil {
+		b.lineEnds, b.lines = make([]uint32, scanWindow+scan.Slack), make([]scan.Span, scanWindow)
+	}
+	return func(yield func([]scan.Span) bool) {
 		start := b.Start
 		for base := start; base < b.End; base += scanWindow {
-			for _, offset := range b.findLineEnds(base) {
-				end := base + int(offset)
-				if end == start && end > b.Start && b.Text[end] == '\n' && b.Text[end-1] == '\r' {
-					start++
-					continue
-				}
-				if !yield(start, end) {
+			var lines []scan.Span
+			lines, start = b.linesEndingFrom(base, start)
+			for batch := range slices.Chunk(lines, rows.BatchSize) {
+				if !yield(batch) {
 					return
 				}
-				start = end + 1
 			}
 		}
 	}
 }
 
-func (b *Block) findLineEnds(base int) []uint32 {
-	if b.lineEnds == nil {
-		b.lineEnds = make([]uint32, scanWindow+scan.Slack)
+// linesEndingFrom returns the lines that end in the window at base, and where the next line starts.
+func (b *Block) linesEndingFrom(base, start int) (lines []scan.Span, next int) {
+	text, lines, n := b.Text, b.lines, 0
+	for _, offset := range b.lineEnds[:scan.LineEnds(b.lineEnds, text[base:min(base+scanWindow, b.End)])] {
+		end := base + int(offset)
+		if end == start && end > b.Start && text[end] == '\n' && text[end-1] == '\r' {
+			start++
+			continue
+		}
+		for text[start] == 0xef && text[start+1] == 0xbb && text[start+2] == 0xbf {
+			start += 3
+		}
+		lines[n] = scan.Span{Start: uint32(start), End: uint32(end)}
+		n, start = n+1, end+1
 	}
-	return b.lineEnds[:scan.LineEnds(b.lineEnds, b.Text[base:min(base+scanWindow, b.End)])]
+	return lines[:n], start
 }
 
 // TextBlocks returns a function that refills a block from src, or returns io.EOF.

@@ -3,6 +3,7 @@ package program
 
 import (
 	"example.com/mrgo/internal/runs"
+	"example.com/mrgo/pkg/rows"
 	"example.com/mrgo/pkg/writable"
 )
 
@@ -39,9 +40,11 @@ type MapOutput struct {
 	Results *Results
 }
 
-// Mapper has Line or Record, which borrow their arguments and return the job's verdict on a row.
+// Mapper has Lines or Record, which borrow their arguments and return the job's verdict on a row.
 type Mapper struct {
-	Line   func(line []byte) error
+	// Lines maps lines[from:] of the worker's Text. It stops at a line for which it has an
+	// error or the worker does, and returns its index; it may then be called for the rest.
+	Lines  func(lines []rows.Span, from int) (stop int, err error)
 	Record func(key, value []byte) error
 	// Settle finishes the work for the rows so far, while they can still be blamed.
 	Settle func()

@@ -29,8 +29,8 @@ type Worker struct {
 	// Text holds the current row, from offset Row, and the text around it.
 	Text []byte
 	Row  int
-	// Emits counts the pairs emitted.
-	Emits int64
+	// Emitted says whether the job has emitted for the current row.
+	Emitted bool
 	// Err is the first failure that the job's function did not get to see.
 	Err      error
 	Counters map[string]*int64

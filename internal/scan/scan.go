@@ -7,17 +7,20 @@ import (
 	"math/bits"
 )
 
-// Slack is the spare capacity that text needs for the vector forms, and the
-// spare room that every dst needs after its last result.
+// Slack is the spare capacity that text needs for the vector forms.
 const Slack = 64
 
-// MaxFields is the number of separators from which Separators gives up.
-const MaxFields = 64
+// Span is where a line starts and ends in a text.
+type Span struct{ Start, End uint32 }
 
-// Offsets receives the results of Separators.
-type Offsets [MaxFields + 2*Slack]uint32
+const (
+	// MaxFields is the most fields that Fields counts.
+	MaxFields = 127
+	// FieldSlack is the spare room that Fields needs after the last line's cells.
+	FieldSlack = 256
+)
 
-// Separator is a byte to find, and a few that make Separators give up.
+// Separator is a byte to find, and a few that make Fields give up on a line.
 type Separator struct {
 	byNibble [16]byte // each refused byte, at the index of its low four bits
 	Byte     byte
@@ -68,23 +71,26 @@ func lineEndsPortable(dst []uint32, text []byte) int {
 	return n
 }
 
-func separatorsPortable(dst *Offsets, line []byte, separator *Separator) int {
-	n := 0
-	for i := 0; i < len(line); i += 8 {
-		word := wordAt(line, i)
-		for found := equalBytes(word, separator.Byte); found != 0; found &= found - 1 {
-			dst[n+1] = uint32(i + bits.TrailingZeros64(found)/8 + 1)
-			n++
-		}
+func fieldsPortable(starts []uint32, stride int, counts []uint8, text []byte, lines []Span, separator *Separator) {
+	for i, span := range lines {
+		cells, line := starts[i*stride:], text[span.Start:span.End]
+		cells[0] = span.Start
+		n := 1
 		var refused uint64
-		for j := range len(separator.refused) {
-			refused |= equalBytes(word, separator.refused[j])
+		for offset := 0; offset < len(line) && n <= MaxFields; offset += 8 {
+			word := wordAt(line, offset)
+			for found := equalBytes(word, separator.Byte); found != 0; found &= found - 1 {
+				cells[n] = span.Start + uint32(offset+bits.TrailingZeros64(found)/8+1)
+				n++
+			}
+			for j := range len(separator.refused) {
+				refused |= equalBytes(word, separator.refused[j])
+			}
 		}
-		if n >= MaxFields || refused != 0 {
-			return -1
+		if cells[n], counts[i] = span.End+1, uint8(n); n > MaxFields || refused != 0 {
+			counts[i] = 0
 		}
 	}
-	return n
 }
 
 // Spaces returns a bit for each of the first 64 bytes of text, set for ASCII
@@ -109,10 +115,4 @@ func spacesPortable(text []byte) uint64 {
 		mask |= (tabToCR | equalBytes(word, ' ')) >> 7 * 0x0102040810204080 >> 56 << i
 	}
 	return mask
-}
-
-func headPortable(text []byte) (first, second uint64) {
-	var padded [16]byte
-	copy(padded[:], text)
-	return binary.LittleEndian.Uint64(padded[:]), binary.LittleEndian.Uint64(padded[8:])
 }

@@ -19,14 +19,24 @@ func LineEnds(dst []uint32, text []byte) int {
 	return lineEndsPortable(dst, text)
 }
 
-// Separators stores the offset after each separator in dst[1:] and returns how
-// many there are, or -1 if the line holds a refused byte or MaxFields separators.
-func Separators(dst *Offsets, line []byte, separator *Separator) int {
-	if vector && cap(line)-len(line) >= Slack {
-		return separatorsAVX2(&dst[1], unsafe.SliceData(line), len(line), separator)
+// Fields finds the fields of each line i. From starts[i*stride] on, it stores where each
+// starts, and then one past the line's end, as far as stride allows. It stores their number
+// in counts[i], or 0 if the line has a refused byte or more than MaxFields.
+func Fields(starts []uint32, stride int, counts []uint8, text []byte, lines []Span, separator *Separator) {
+	for _, line := range lines {
+		_ = text[line.Start:line.End:len(text)]
 	}
-	return separatorsPortable(dst, line, separator)
+	if vector && len(lines) > 0 && cap(text)-len(text) >= Slack && len(starts) >= len(lines)*stride+FieldSlack {
+		fieldsAVX2(&starts[0], stride, &counts[:len(lines)][0], unsafe.SliceData(text), &lines[0], len(lines), separator)
+		return
+	}
+	fieldsPortable(starts, stride, counts, text, lines, separator)
 }
+
+// Prefetch brings what the pointers point at into the processor's cache.
+//
+//go:noescape
+func Prefetch(pointers []unsafe.Pointer)
 
 // onOnePage reports whether n bytes from the start of text can be loaded. A load
 // past the end of a slice cannot fault while it stays on a page that the slice touches.
@@ -39,10 +49,11 @@ func onOnePage(text []byte, n uintptr) bool {
 //go:nocheckptr
 //go:norace
 func Head(text []byte) (first, second uint64) {
-	if !onOnePage(text, 16) {
-		return headPortable(text)
-	}
 	words, keep := (*[2]uint64)(unsafe.Pointer(unsafe.SliceData(text))), &headMasks[len(text)&15]
+	if !onOnePage(text, 16) {
+		words = new([2]uint64)
+		copy((*[16]byte)(unsafe.Pointer(words))[:], text)
+	}
 	return words[0] & keep[0], words[1] & keep[1]
 }
 
@@ -64,7 +75,7 @@ func spacesVector(text []byte) (uint64, bool) {
 func lineEndsAVX2(dst *uint32, text *byte, length int) int
 
 //go:noescape
-func separatorsAVX2(dst *uint32, line *byte, length int, separator *Separator) int
+func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, lines *Span, count int, separator *Separator)
 
 //go:noescape
 func spacesAVX2(text *byte) uint64

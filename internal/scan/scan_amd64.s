@@ -33,7 +33,6 @@
 	BLSRQ BX, BX
 
 #define COUNT \
-	BZHIQ R12, BX, BX; \
 	LEAQ (DI)(AX*4), R10; \
 	POPCNTQ BX, R11; \
 	ADDQ R11, AX
@@ -62,6 +61,7 @@ next:
 	VPOR     Y2, Y4, Y4
 	VPOR     Y3, Y5, Y5
 	JOIN(BX)
+	BZHIQ    R12, BX, BX
 	COUNT
 
 take:
@@ -77,16 +77,26 @@ take:
 	MOVQ AX, ret+24(FP)
 	RET
 
-// func separatorsAVX2(dst *uint32, line *byte, length int, separator *Separator) int
-TEXT ·separatorsAVX2(SB), NOSPLIT, $0-40
-	MOVQ dst+0(FP), DI
-	MOVQ line+8(FP), SI
-	MOVQ length+16(FP), CX
-	XORL AX, AX
-	MOVL $1, DX
-	MOVQ separator+24(FP), BX
+// func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, lines *Span, count int, separator *Separator)
+TEXT ·fieldsAVX2(SB), NOSPLIT, $0-56
+	MOVQ starts+0(FP), DI
+	MOVQ lines+32(FP), R8
+	MOVQ counts+16(FP), R13
+	XORL R9, R9
+	MOVQ separator+48(FP), BX
 	VPBROADCASTB   Separator_Byte(BX), Y0
 	VBROADCASTI128 Separator_byNibble(BX), Y1
+	ADDQ $4, DI
+
+line:
+	MOVL Span_Start(R8)(R9*8), DX
+	MOVL Span_End(R8)(R9*8), CX
+	MOVL DX, -4(DI)
+	MOVQ text+24(FP), SI
+	ADDQ DX, SI
+	SUBQ DX, CX
+	INCQ DX
+	XORL AX, AX
 
 next:
 	LOAD
@@ -100,6 +110,17 @@ next:
 	VPCMPEQB Y2, Y0, Y4
 	VPCMPEQB Y3, Y0, Y5
 	JOIN(BX)
+
+	// The line's end counts as a separator, if it is among these 64 bytes.
+	XORL R11, R11
+	BTSQ R12, R11
+	CMPQ CX, $64
+	SETLT R10
+	MOVBLZX R10, R10
+	NEGQ R10
+	ANDQ R10, R11
+	BZHIQ R12, BX, BX
+	ORQ  R11, BX
 	COUNT
 
 take:
@@ -107,10 +128,10 @@ take:
 	TAKE(4)
 	TAKE(8)
 	TAKE(12)
-	CMPQ R12, $32 // short rows seldom have more; in long ones the count varies too much to predict
-	JGT  more
+	CMPQ  R12, $32 // short lines seldom have more; in long ones the count varies too much to predict
+	JGT   more
 	TESTQ BX, BX
-	JZ   taken
+	JZ    taken
 
 more:
 	TAKE(16)
@@ -121,17 +142,40 @@ more:
 	JNZ  take
 
 taken:
-	CMPQ AX, $64
-	JGE  refuse
+	CMPQ AX, $const_MaxFields
+	JGT  refuse
 	ADVANCE
-	JGT  next
+	JGE  next
+
+counted:
+	MOVB AX, (R13)(R9*1)
+	MOVQ stride+8(FP), BX
+	LEAQ (DI)(BX*4), DI
+	INCQ R9
+	CMPQ R9, count+40(FP)
+	JLT  line
 	VZEROUPPER
-	MOVQ AX, ret+32(FP)
 	RET
 
 refuse:
-	VZEROUPPER
-	MOVQ $-1, ret+32(FP)
+	XORL AX, AX
+	JMP  counted
+
+// func Prefetch(pointers []unsafe.Pointer)
+TEXT ·Prefetch(SB), NOSPLIT, $0-24
+	MOVQ pointers_base+0(FP), SI
+	MOVQ pointers_len+8(FP), CX
+	LEAQ (SI)(CX*8), CX
+	JMP  test
+
+next:
+	MOVQ (SI), AX
+	PREFETCHT0 (AX)
+	ADDQ $8, SI
+
+test:
+	CMPQ SI, CX
+	JCS  next
 	RET
 
 // spaceByNibble holds each white-space byte at the index of its low four bits.

@@ -39,16 +39,26 @@ func TestLineEnds(t *testing.T) {
 	})
 }
 
-func TestSeparators(t *testing.T) {
+func TestFields(t *testing.T) {
+	const stride = 6
+	comma := NewSeparator(',', "\";")
 	seeded.Check(t, func(t *rapid.T) {
-		for _, line := range drawText(t, rapid.SampledFrom([]string{",", ",ab-\xac\xff\x00\xa2", ",abcdefghijklmnopqrstuvwxyz\";"}).Draw(t, "alphabet")) {
-			var dst Offsets
-			comma := NewSeparator(',', "\";")
-			want, n := offsetsOf(line, ",", 1), Separators(&dst, line, &comma)
-			if len(want) >= MaxFields || bytes.ContainsAny(line, "\";") {
-				require.Equal(t, -1, n)
-			} else {
-				require.Equal(t, want, dst[1:n+1])
+		for _, text := range drawText(t, rapid.SampledFrom([]string{",", ",ab-\xac\xff\x00\xa2", ",abcdefghijklmnopqrstuvwxyz\";"}).Draw(t, "alphabet")) {
+			var lines []Span
+			for length := range len(text) + 1 {
+				lines = append(lines, Span{uint32(len(text) - length), uint32(len(text))}, Span{0, uint32(length)})
+			}
+			starts, counts := make([]uint32, len(lines)*stride+FieldSlack), make([]uint8, len(lines))
+			Fields(starts, stride, counts, text, lines, &comma)
+			for i, span := range lines {
+				line := text[span.Start:span.End]
+				want := slices.Concat([]uint32{span.Start}, offsetsOf(line, ",", int(span.Start)+1), []uint32{span.End + 1})
+				if len(want)-1 > MaxFields || bytes.ContainsAny(line, "\";") {
+					require.Zero(t, counts[i])
+				} else {
+					require.Equal(t, len(want)-1, int(counts[i]))
+					require.Equal(t, want[:min(len(want), stride)], starts[i*stride:][:min(len(want), stride)])
+				}
 			}
 		}
 	})

@@ -22,7 +22,7 @@ func NewGrouper(budget int64, send func(key, value []byte) error) *Grouper {
 
 // Add takes a copy of one record.
 func (g *Grouper) Add(key, value []byte) error {
-	values, added := g.keys.Find(MakeKey(key), key)
+	values, added := g.keys.Find(key)
 	ref := g.values.add(linkSize, value)
 	if added {
 		values.first = ref

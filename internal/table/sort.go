@@ -20,24 +20,24 @@ const (
 // equal codes go round again from the next position. An item is a code above an entry's number.
 type sorter struct {
 	spare       []uint64
-	keyOf       func(number uint32, scratch *[16]byte) []byte
+	index       *index
 	weights     [window][256]uint64
 	left, right [16]byte
 }
 
-// sortKeys returns the numbers 1 to count, each in the low bits of an item, in key order.
-func sortKeys(count uint32, keyOf func(uint32, *[16]byte) []byte) []uint64 {
-	items := allocate[uint64](int(count))
+// sorted returns an item for each entry, in key order.
+func (t *index) sorted() []uint64 {
+	items := allocate[uint64](int(t.count))
 	for i := range items {
 		items[i] = uint64(i + 1)
 	}
-	s := sorter{spare: allocate[uint64](len(items)), keyOf: keyOf}
+	s := sorter{spare: allocate[uint64](len(items)), index: t}
 	s.sortFrom(items, 0)
 	return items
 }
 
 func (s *sorter) tail(item uint64, depth int, scratch *[16]byte) []byte {
-	key := s.keyOf(uint32(item)&indexMask, scratch)
+	key := s.index.textAt(uint32(item)&indexMask, scratch)
 	return key[min(depth, len(key)):]
 }
 

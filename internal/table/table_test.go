@@ -37,13 +37,24 @@ func TestDrainGivesEachKeyOnceInByteOrder(t *testing.T) {
 			r, table := rand.New(rand.NewPCG(1, 2)), New[int](1<<20)
 			for _, size := range []int{30000, 0, 1, 49, 600} {
 				want := map[string]int{}
-				for range size {
+				var waiting int
+				for i := range size {
 					key := newKey(r)
-					table.Warm([]Key{MakeKey([]byte(key))})
-					count, added := table.Find(MakeKey([]byte(key)), []byte(key))
-					require.Equal(t, want[key] == 0, added)
-					*count++
-					want[key]++
+					if want[key]++; waiting == 0 && i%3 == 0 {
+						count, added := table.Find([]byte(key))
+						require.Equal(t, want[key] == 1, added)
+						*count++
+						continue
+					}
+					place, full := table.Wait([]byte(key))
+					require.Equal(t, waiting, place)
+					if waiting++; full || i == size-1 {
+						for _, count := range table.Resolve() {
+							*count++
+							waiting--
+						}
+						require.Zero(t, waiting)
+					}
 				}
 				var order []string
 				require.NoError(t, table.Drain(func(key []byte, count *int) error {

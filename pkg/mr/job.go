@@ -75,7 +75,7 @@ type Emitter[K, V any] struct {
 
 // Emit outputs a pair. If that fails, the job fails once the calling function returns.
 func (e *Emitter[K, V]) Emit(key K, value V) {
-	e.worker.Emits++
+	e.worker.Emitted = true
 	e.emit(key, value)
 }
 
@@ -92,7 +92,7 @@ func newJob[K, V any, PK Pointer[K]](name string, m Mapper[K, V], newEmit func(*
 	j.program = program.Program{TextKeys: isText[K](), RecordClasses: m.classes, Expects: m.expects}
 	j.program.NewMapper = func(w *program.Worker, output program.MapOutput) program.Mapper {
 		mapper := program.Mapper{Settle: func() {}, Flush: func() {}}
-		mapper.Line, mapper.Record = m.bind(&Emitter[K, V]{emit: newEmit(w, output, &mapper), worker: w})
+		m.bind(&mapper, &Emitter[K, V]{emit: newEmit(w, output, &mapper), worker: w})
 		return mapper
 	}
 	return j

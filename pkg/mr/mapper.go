@@ -14,7 +14,7 @@ import (
 // the user allows bad rows; Skip and Fatal say otherwise. Check a row before
 // emitting for it: once something is emitted, any error fails the job.
 type Mapper[K, V any] struct {
-	bind    func(*Emitter[K, V]) (line func([]byte) error, record func(key, value []byte) error)
+	bind    func(*program.Mapper, *Emitter[K, V])
 	classes program.Classes
 	expects string
 	err     error
@@ -28,39 +28,57 @@ func Fatal(reason string) error { return &rows.Error{Verdict: rows.Fatal, Reason
 
 // Lines maps lines of text. A line has no line end (LF, CRLF or CR) and no byte order mark.
 func Lines[K, V any](mapLine func(line []byte, out *Emitter[K, V]) error) Mapper[K, V] {
-	return Mapper[K, V]{bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
-		// Without spare capacity, an append to the line cannot overwrite the next one.
-		return func(line []byte) error { return mapLine(line[:len(line):len(line)], out) }, nil
+	return Mapper[K, V]{bind: func(mapper *program.Mapper, out *Emitter[K, V]) {
+		w := out.worker
+		mapper.Lines = func(lines []rows.Span, from int) (int, error) {
+			for i := from; i < len(lines); i++ {
+				w.Row, w.Emitted = int(lines[i].Start), false
+				// Without spare capacity, an append to the line cannot overwrite the next one.
+				if err := mapLine(w.Text[w.Row:lines[i].End:lines[i].End], out); err != nil || w.Err != nil {
+					return i, err
+				}
+			}
+			return len(lines), nil
+		}
 	}}
 }
 
 // Rows maps delimited rows. Headers, titles, empty rows and bad rows never reach mapRow.
 func Rows[K, V any](layout rows.Layout, mapRow func(row *rows.Row, out *Emitter[K, V]) error) Mapper[K, V] {
-	return Mapper[K, V]{
-		err:     layout.Check(),
-		expects: layout.String(),
-		bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
-			parser := rows.NewParser(layout, out.worker.Around)
-			return func(line []byte) error {
-				row, err := parser.Parse(line)
-				if err != nil {
-					return err
+	return Mapper[K, V]{err: layout.Check(), expects: layout.String(), bind: func(mapper *program.Mapper, out *Emitter[K, V]) {
+		w := out.worker
+		parser := rows.NewParser(layout, w.Around)
+		batch := parser.NewBatch()
+		mapper.Lines = func(lines []rows.Span, from int) (_ int, err error) {
+			if from == 0 {
+				batch.Read(w.Text, lines)
+			}
+			for i := from; i < len(lines); i++ {
+				w.Row, w.Emitted = int(lines[i].Start), false
+				row := batch.Row(i)
+				if row == nil {
+					if row, err = parser.Parse(w.Text[w.Row:lines[i].End]); err != nil {
+						return i, err
+					}
 				}
-				return mapRow(row, out)
-			}, nil
-		},
-	}
+				if err = mapRow(row, out); err != nil || w.Err != nil {
+					return i, err
+				}
+			}
+			return len(lines), nil
+		}
+	}}
 }
 
 // Records maps the records of SequenceFiles, whose classes must be those of InKey and InValue.
 func Records[InKey, InValue, K, V any, PK Pointer[InKey], PV Pointer[InValue]](mapRecord func(key InKey, value InValue, out *Emitter[K, V]) error) Mapper[K, V] {
 	return Mapper[K, V]{
 		classes: program.Classes{Key: className[InKey, PK](), Value: className[InValue, PV]()},
-		bind: func(out *Emitter[K, V]) (func([]byte) error, func(_, _ []byte) error) {
+		bind: func(mapper *program.Mapper, out *Emitter[K, V]) {
 			var key InKey
 			var value InValue
 			reader := writable.Reader{Borrow: true}
-			return nil, func(rawKey, rawValue []byte) error {
+			mapper.Record = func(rawKey, rawValue []byte) error {
 				if err := readInto[InKey, PK](&reader, rawKey, &key); err != nil {
 					return fmt.Errorf("the key is no %T: %w", key, err)
 				}

@@ -13,8 +13,8 @@ var (
 	errGlued    = &Error{Bad, "two rows seem to be glued together, as by cat of a file with no final newline; add the line break, or name the files separately"}
 )
 
-// parseCarefully defines how a row is read. Parse is a shortcut for plain rows.
-func (p *Parser) parseCarefully(line []byte) (*Row, error) {
+// Parse reads one line, without its line end. An error is always an *Error.
+func (p *Parser) Parse(line []byte) (*Row, error) {
 	best, widest := p.dialects[0], -1
 	for _, d := range p.dialects {
 		// Squeezing a row that already has all its columns would hide an empty one.
@@ -32,7 +32,7 @@ func (p *Parser) parseCarefully(line []byte) (*Row, error) {
 			if !d.squeezed && d.separator != p.separator.Byte {
 				p.expect(d.separator)
 			}
-			p.text = p.row.set(p.arranged, p.text)
+			p.row.setText(p.arranged)
 			return &p.row, nil
 		}
 		if width := len(p.fields.filled); d.isBetter(width, widest) {
@@ -45,7 +45,7 @@ func (p *Parser) parseCarefully(line []byte) (*Row, error) {
 
 func (p *Parser) hasCommaInText() bool {
 	for i, field := range p.arranged {
-		if !p.row.kinds[i].numeric() && bytes.IndexByte(field, ',') >= 0 {
+		if !p.kinds[i].numeric() && bytes.IndexByte(field, ',') >= 0 {
 			return true
 		}
 	}
@@ -97,8 +97,8 @@ type badField struct {
 
 func (p *Parser) parseNumbers(d dialect) *badField {
 	for _, column := range p.checked {
-		if problem := p.parseField(int(column.index), p.arranged[column.index], d.separator); problem != "" {
-			return &badField{int(column.index), problem}
+		if problem := p.parseField(&p.row, column, p.arranged[column], d.separator); problem != "" {
+			return &badField{column, problem}
 		}
 	}
 	return nil

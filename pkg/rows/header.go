@@ -128,8 +128,8 @@ func (p *Parser) holdsData(fields [][]byte) bool {
 		return true
 	}
 	numbers := 0
-	for _, column := range p.checked {
-		if i := int(column.index); i < len(fields) && (isNumber(fields[i]) || IsAddress(fields[i])) {
+	for _, i := range p.checked {
+		if i < len(fields) && (isNumber(fields[i]) || IsAddress(fields[i])) {
 			numbers++
 		}
 	}

@@ -19,7 +19,7 @@ func (p *Parser) misread(d dialect) *Error {
 			return err
 		}
 	}
-	if last := width - 1; p.optional > 0 && p.row.kinds[last] == Status && !isNumber(p.arranged[last]) &&
+	if last := width - 1; p.optional > 0 && p.kinds[last] == Status && !isNumber(p.arranged[last]) &&
 		isNumber(p.arranged[p.optional+width-p.narrowest-1]) {
 		return refuse(Bad, "the row's numbers seem to stand one column early: %s (column %d) is %.40q",
 			p.layout.Columns[last].Name, width, p.arranged[last])
@@ -46,9 +46,8 @@ func (p *Parser) cutAmount(d dialect) *Error {
 	if d.separator != ',' || !isNumber(fields[width]) {
 		return nil
 	}
-	for _, column := range p.checked {
-		i := int(column.index)
-		if column.kind != Decimal || !isDigits(bytes.TrimPrefix(fields[i], []byte("-"))) || !startsWithDigit(fields[i+1]) {
+	for _, i := range p.checked {
+		if p.kinds[i] != Decimal || !isDigits(bytes.TrimPrefix(fields[i], []byte("-"))) || !startsWithDigit(fields[i+1]) {
 			continue
 		}
 		whole, _, _ := bytes.Cut(fields[i+1], []byte{'.'})
@@ -64,7 +63,7 @@ func (p *Parser) cutAmount(d dialect) *Error {
 // addressesFit reports whether each Address column holds an IP address.
 func (p *Parser) addressesFit(fields [][]byte) bool {
 	for _, column := range p.checked {
-		if column.kind == Address && (int(column.index) >= len(fields) || !IsAddress(fields[column.index])) {
+		if p.kinds[column] == Address && (column >= len(fields) || !IsAddress(fields[column])) {
 			return false
 		}
 	}
@@ -109,8 +108,8 @@ func (p *Parser) isShifted(fields [][]byte) bool {
 	if offset, rest, found := bytes.Cut(fields[0], []byte{'\t'}); found && isDigits(offset) && len(rest) > 0 {
 		return p.looksLikeRow(fields, 1) // Hadoop's text output puts a tab after the offset, whatever the row's separator
 	}
-	for _, column := range p.checked {
-		if i := int(column.index); column.kind == Key && i+1 < len(fields) && isDigits(fields[i]) && !isNumber(fields[i+1]) {
+	for _, i := range p.checked {
+		if p.kinds[i] == Key && i+1 < len(fields) && isDigits(fields[i]) && !isNumber(fields[i+1]) {
 			return false
 		}
 	}
@@ -120,7 +119,7 @@ func (p *Parser) isShifted(fields [][]byte) bool {
 // secondRowAt returns the width of a first row whose last field could run into a second row's first, or 0.
 func (p *Parser) secondRowAt(fields [][]byte) int {
 	for width := max(p.narrowest, 2); width+p.narrowest-1 <= len(fields) && p.narrowest > 1; width++ {
-		if p.looksLikeRow(fields[width-1:], 1) && (p.row.kinds[0] != Int || endsInAnotherInt(fields[width-1])) {
+		if p.looksLikeRow(fields[width-1:], 1) && (p.kinds[0] != Int || endsInAnotherInt(fields[width-1])) {
 			return width
 		}
 	}
@@ -154,7 +153,7 @@ var byteOrderMark = []byte("\ufeff")
 
 // lineBefore returns the last line of text that is not empty, and the text before it.
 func lineBefore(text []byte) (line, rest []byte) {
-	text = bytes.TrimRight(text, "\r\n")
+	text = bytes.TrimRight(text, "\r\n\ufeff")
 	start := len(text)
 	for start > 0 && text[start-1] != '\n' && text[start-1] != '\r' {
 		start--

@@ -18,8 +18,8 @@ const (
 )
 
 // parseField stores a column's number, and returns what is wrong with the field, or "".
-func (p *Parser) parseField(column int, field []byte, separator byte) (problem string) {
-	kind, n := p.row.kinds[column], &p.row.numbers[column]
+func (p *Parser) parseField(row *Row, column int, field []byte, separator byte) (problem string) {
+	kind, cell := p.kinds[column], row.first+column
 	if kind == Key && hasLostDigits(field) {
 		return "which a spreadsheet has rounded; export that column as text"
 	}
@@ -38,43 +38,45 @@ func (p *Parser) parseField(column int, field []byte, separator byte) (problem s
 	text := unsafe.String(unsafe.SliceData(plain), len(plain))
 	switch kind {
 	case Float:
-		return n.parseFloat(text)
+		row.values[cell], problem = parseFloat(text)
 	case Int:
-		return n.parseInt(text, plain)
+		row.values[cell], problem = parseInt(text, plain)
+	default:
+		d, err := exact.ParseDecimal(plain)
+		if err != nil {
+			return err.Error()
+		}
+		row.values[cell], row.exponents[cell] = uint64(d.Digits), d.Exponent
 	}
-	var err error
-	if n.Decimal, err = exact.ParseDecimal(plain); err != nil {
-		return err.Error()
-	}
-	return ""
+	return problem
 }
 
-func (n *number) parseFloat(text string) (problem string) {
+func parseFloat(text string) (bits uint64, problem string) {
 	if last := len(text) - 1; last > 0 && (text[last]|' ' == 'd' || text[last]|' ' == 'f') && text[last-1] <= '9' {
 		text = text[:last] // Java's Double.parseDouble takes 180d and 180f
 	}
-	var err error
-	if n.float, err = strconv.ParseFloat(text, 64); math.IsInf(n.float, 0) || math.IsNaN(n.float) {
-		return "not a finite number"
+	x, err := strconv.ParseFloat(text, 64)
+	switch {
+	case math.IsInf(x, 0) || math.IsNaN(x):
+		return 0, "not a finite number"
+	case err != nil:
+		return 0, notANumber
 	}
-	if err != nil {
-		return notANumber
-	}
-	return ""
+	return math.Float64bits(x), ""
 }
 
-func (n *number) parseInt(text string, plain []byte) (problem string) {
+func parseInt(text string, plain []byte) (bits uint64, problem string) {
 	if whole, fraction, found := bytes.Cut(plain, []byte{'.'}); found && len(bytes.Trim(fraction, "0")) == 0 {
 		text = text[:len(whole)] // a spreadsheet's 24.0
 	}
 	if !isDigits(bytes.TrimLeft(plain[:len(text)], "+-")) {
-		return "not a whole number"
+		return 0, "not a whole number"
 	}
-	var err error
-	if n.Digits, err = strconv.ParseInt(text, 10, 64); err != nil {
-		return "not a whole number that fits in 64 bits"
+	n, err := strconv.ParseInt(text, 10, 64)
+	if err != nil {
+		return 0, "not a whole number that fits in 64 bits"
 	}
-	return ""
+	return uint64(n), ""
 }
 
 // appendPlainForm appends field with ASCII in place of full-width forms, the minus sign and wide spaces.

@@ -3,32 +3,34 @@ package rows
 import (
 	"bytes"
 	"fmt"
+	"math"
 	"unicode"
 	"unicode/utf8"
 
-	"example.com/mrgo/internal/scan"
 	"example.com/mrgo/pkg/exact"
 )
 
 // Row is a row that fits its Layout. Its methods take a column's index there.
 // It, and the bytes that it returns, are valid until the next row is parsed.
 type Row struct {
-	text    []byte
-	starts  scan.Offsets // field i ends one byte before field i+1 starts
-	kinds   [MaxColumns]Kind
-	numbers [MaxColumns]number
+	text  []byte
+	kinds []Kind
+	// The slices below hold a cell for each column of one or more rows; this row's start at first.
+	first     int
+	starts    []uint32 // a field ends one byte before the next cell's starts
+	values    []uint64 // an integer, a decimal's digits or a float's bits
+	exponents []int32
 }
 
-// number is an Int or a Decimal, or a Float.
-type number struct {
-	exact.Decimal
-	float float64
+func (r *Row) field(column int) []byte {
+	_ = r.kinds[column]
+	end := r.starts[r.first+column+1] - 1
+	return r.text[r.starts[r.first+column]:end:end]
 }
 
 // Text returns a column's bytes, without quotes or spaces around them.
 func (r *Row) Text(column int) []byte {
-	end := r.starts[column+1] - 1
-	field := r.text[r.starts[column]:end:end]
+	field := r.field(column)
 	if len(field) > 0 && edges[field[0]]&startsSpace|edges[field[len(field)-1]]&endsSpace != 0 {
 		return trim(field)
 	}
@@ -36,19 +38,21 @@ func (r *Row) Text(column int) []byte {
 }
 
 // Int returns an Int column.
-func (r *Row) Int(column int) int64 { return r.number(column, Int).Digits }
+func (r *Row) Int(column int) int64 { return int64(r.value(column, Int)) }
 
 // Float returns a Float column.
-func (r *Row) Float(column int) float64 { return r.number(column, Float).float }
+func (r *Row) Float(column int) float64 { return math.Float64frombits(r.value(column, Float)) }
 
 // Decimal returns a Decimal column.
-func (r *Row) Decimal(column int) exact.Decimal { return r.number(column, Decimal).Decimal }
+func (r *Row) Decimal(column int) exact.Decimal {
+	return exact.Decimal{Digits: int64(r.value(column, Decimal)), Exponent: r.exponents[r.first+column]}
+}
 
-func (r *Row) number(column int, kind Kind) *number {
+func (r *Row) value(column int, kind Kind) uint64 {
 	if r.kinds[column] != kind {
 		panic(wrongKind(column))
 	}
-	return &r.numbers[column]
+	return r.values[r.first+column]
 }
 
 type wrongKind int
@@ -57,15 +61,13 @@ func (k wrongKind) Error() string {
 	return fmt.Sprintf("the layout gives the column at index %d another Kind", int(k))
 }
 
-// set makes the row from fields that are not next to each other in any line.
-func (r *Row) set(fields [][]byte, scratch []byte) []byte {
-	scratch = scratch[:0]
+// setText copies in fields that are not next to each other in any line.
+func (r *Row) setText(fields [][]byte) {
+	r.text = r.text[:0]
 	for i, field := range fields {
-		scratch = append(append(scratch, field...), 0)
-		r.starts[i+1] = uint32(len(scratch))
+		r.text = append(append(r.text, field...), 0)
+		r.starts[i+1] = uint32(len(r.text))
 	}
-	r.text = scratch
-	return scratch
 }
 
 const (

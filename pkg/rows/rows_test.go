@@ -26,6 +26,8 @@ var testLayouts = []Layout{
 		{Name: "bytes", Kind: Int, Pinned: true}, {Name: "status", Kind: Status},
 	}},
 	{Columns: []Column{{Name: "amount", Kind: Decimal}}},
+	{Separator: '|', Columns: []Column{{Name: "from", Kind: Key}, {Name: "to", Kind: Text}}},
+	{Columns: []Column{{Name: "from", Kind: Text}, {Name: "to", Kind: Text}}},
 }
 
 func describe(layout Layout, row *Row, err error) string {
@@ -48,21 +50,25 @@ func describe(layout Layout, row *Row, err error) string {
 	return strings.Join(parts, "|")
 }
 
-// checkShortcut requires that Parse reads line as a new parser's careful way does, whatever it has read before.
-func checkShortcut(t require.TestingT, before, line string) {
+// checkShortcut requires that a Batch reads line as a new parser does, if at all, whatever came before.
+func checkShortcut(t require.TestingT, before, line string) (plain int) {
 	around := func() ([]byte, []byte) { return []byte(before + "\n"), []byte("\n" + before) }
-	padded := func(text string) []byte { return []byte(text + strings.Repeat("7", scan.Slack))[:len(text)] }
+	text := []byte(line + "\n" + strings.Repeat("7", scan.Slack))[:len(line)+1]
 	for _, layout := range testLayouts {
 		used := NewParser(layout, around)
-		_, _ = used.Parse(padded(before))
-		row, err := used.Parse(padded(line))
-		got := describe(layout, row, err)
-		row, err = NewParser(layout, around).parseCarefully([]byte(line))
-		require.Equal(t, describe(layout, row, err), got, "%q after %q, as %s", line, before, layout)
+		_, _ = used.Parse([]byte(before))
+		batch := used.NewBatch()
+		batch.Read(text, []Span{{}, {End: uint32(len(line))}})
+		want, err := NewParser(layout, around).Parse([]byte(line))
+		if got := batch.Row(1); got != nil {
+			require.Equal(t, describe(layout, want, err), describe(layout, got, nil), "%q after %q, as %s", line, before, layout)
+			plain++
+		}
 	}
+	return plain
 }
 
-func TestShortcutAgreesWithTheCarefulWay(t *testing.T) {
+func TestShortcutAgreesWithParse(t *testing.T) {
 	fields := []string{
 		"1", "42", "180.5", "1.600", "1,600", "170,5", ".5", "5.", ".", "12345678", "123456789", "0.0000001", "-3", "", " 7 ", "1e3", "1.38E+10",
 		"Bob", "张三", "height", "10.0.0.1", "10.0", "::1", `"a,b"`, `"9"`, "1 2", "\x00", "１２",
@@ -75,9 +81,12 @@ func TestShortcutAgreesWithTheCarefulWay(t *testing.T) {
 		}
 		return strings.Join(parts, []string{",", ",", "\t", "\t", ";", "|"}[r.IntN(6)])
 	}
-	for range 15000 {
-		checkShortcut(t, randomLine(), randomLine())
+	var plain int
+	for range 8000 {
+		line := randomLine()
+		plain += checkShortcut(t, randomLine(), line) + checkShortcut(t, line, line)
 	}
+	assert.Greater(t, plain, 2000)
 }
 
 func FuzzParse(f *testing.F) {

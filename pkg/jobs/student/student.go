@@ -103,14 +103,14 @@ var (
 )
 
 func mapRow(row *rows.Row, out *mr.Emitter[writable.Text, Student]) error {
-	s := Student{ID: int32(row.Int(id)), Name: row.Text(name), Height: row.Float(height)}
-	if int64(s.ID) != row.Int(id) {
+	number, text := row.Int(id), row.Text(name)
+	if number != int64(int32(number)) {
 		return errID
 	}
-	if len(s.Name) > writable.MaxUTFLength/2 && writable.UTFLen(s.Name) > writable.MaxUTFLength {
+	if len(text) > writable.MaxUTFLength/2 && writable.UTFLen(text) > writable.MaxUTFLength {
 		return errName
 	}
-	out.Emit(all, s)
+	out.Emit(all, Student{ID: int32(number), Name: text, Height: row.Float(height)})
 	return nil
 }
 

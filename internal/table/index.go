@@ -1,0 +1,163 @@
+package table
+
+import (
+	"bytes"
+	"encoding/binary"
+	"slices"
+	"unsafe"
+
+	"example.com/mrgo/internal/scan"
+)
+
+const (
+	// A slot holds 8 bits of hash above an entry's number, and is 0 when free.
+	indexBits  = 24
+	indexMask  = 1<<indexBits - 1
+	maxEntries = indexMask - 1<<16
+)
+
+// index is an open-addressed hash table over pages of entries, each a key and then a value.
+type index struct {
+	slots     []uint32
+	slotShift uint
+
+	pages               []unsafe.Pointer // only the first starts small and grows; entry 0 is unused
+	pageShift           uint
+	firstPageSize       int
+	stride, valueOffset uintptr
+	newPage             func(size int, old unsafe.Pointer, oldSize int) unsafe.Pointer
+	count               uint32
+	longKeys            arena
+	budget              int64
+
+	// The same key often comes many times in a row.
+	last      key
+	lastValue unsafe.Pointer
+
+	batch batch
+}
+
+func tagOf(hash uint64) uint32 { return uint32(hash) &^ indexMask }
+
+func (t *index) keyAt(number uint32) *key {
+	shift := t.pageShift & 31
+	return (*key)(unsafe.Add(t.pages[number>>shift], uintptr(number&(1<<shift-1))*t.stride))
+}
+
+func (t *index) valueAfter(k *key) unsafe.Pointer {
+	return unsafe.Add(unsafe.Pointer(k), t.valueOffset)
+}
+
+func (t *index) longText(k key) []byte {
+	_, text := t.longKeys.get(k.second&^longKey, 0)
+	return text
+}
+
+func (t *index) findText(text []byte) (value unsafe.Pointer, added bool) {
+	k := keyOf(text)
+	if k == t.last {
+		return t.lastValue, false
+	}
+	before := t.count
+	value = t.valueAfter(t.keyAt(t.find(k, text)))
+	if !k.long() {
+		t.last, t.lastValue = k, value
+	}
+	return value, t.count != before
+}
+
+// find returns the number of a key's entry, which it adds if need be. Text matters only for a long key.
+func (t *index) find(k key, text []byte) uint32 {
+	hash := k.hash()
+	tag := tagOf(hash)
+	for i := int(hash >> (t.slotShift & 63)); ; i = (i + 1) & (len(t.slots) - 1) {
+		slot := t.slots[i]
+		if slot == 0 {
+			t.add(k, text, i, tag)
+			return t.count
+		}
+		if slot&^indexMask != tag {
+			continue
+		}
+		if held := *t.keyAt(slot & indexMask); held == k || held.first == k.first && k.long() && held.long() && bytes.Equal(t.longText(held), text) {
+			return slot & indexMask
+		}
+	}
+}
+
+func (t *index) add(k key, text []byte, slot int, tag uint32) {
+	if k.long() {
+		k.second |= t.longKeys.add(0, text)
+	}
+	t.count++
+	n, pageSize := int(t.count), 1<<t.pageShift
+	if n>>t.pageShift == len(t.pages) {
+		t.pages = append(t.pages, t.newPage(pageSize, nil, 0))
+	} else if n == t.firstPageSize {
+		t.firstPageSize = min(16*n, pageSize)
+		t.pages[0], t.last = t.newPage(t.firstPageSize, t.pages[0], n), noKey
+	}
+	*t.keyAt(t.count) = k
+	t.slots[slot] = tag | t.count
+	// While slots are cheap, keep them sparse: a further probe is a mispredicted branch.
+	if n*2 > len(t.slots) || n*5 > len(t.slots) && len(t.slots) < 1<<18 && int64(len(t.slots))*64 < t.budget {
+		t.resize(64 - t.slotShift + 1)
+	}
+}
+
+func (t *index) resize(slotBits uint) {
+	slots, shift := allocate[uint32](1<<slotBits), (64-slotBits)&63
+	t.slots, t.slotShift = slots, shift
+	var hashes [BatchSize]uint64
+	var homes [BatchSize]unsafe.Pointer
+	for first := uint32(1); first <= t.count; first += BatchSize {
+		n := min(BatchSize, t.count+1-first)
+		for j := range n {
+			hashes[j] = t.keyAt(first + j).hash()
+			homes[j] = unsafe.Pointer(&slots[hashes[j]>>shift])
+		}
+		scan.Prefetch(homes[:n])
+		for j, hash := range hashes[:n] {
+			i := int(hash >> shift)
+			for slots[i] != 0 {
+				i = (i + 1) & (len(slots) - 1)
+			}
+			slots[i] = tagOf(hash) | (first + uint32(j))
+		}
+	}
+}
+
+// textAt returns the bytes of an entry's key, in scratch if it is short.
+func (t *index) textAt(number uint32, scratch *[16]byte) []byte {
+	k := *t.keyAt(number)
+	if k.long() {
+		return t.longText(k)
+	}
+	binary.LittleEndian.PutUint64(scratch[:], k.first)
+	binary.LittleEndian.PutUint64(scratch[8:], k.second)
+	return scratch[:k.second>>56]
+}
+
+func (t *index) drain(visit func(key []byte, value unsafe.Pointer) error) error {
+	var scratch [16]byte
+	for items := range slices.Chunk(t.sorted(), BatchSize) {
+		t.prefetch(items)
+		for _, item := range items {
+			number := uint32(item) & indexMask
+			if err := visit(t.textAt(number, &scratch), t.valueAfter(t.keyAt(number))); err != nil {
+				return err
+			}
+		}
+	}
+	t.empty()
+	return nil
+}
+
+// prefetch asks for the entries of at most BatchSize sort items.
+func (t *index) prefetch(items []uint64) {
+	entries := t.batch.pointers[:len(items)]
+	for i, item := range items {
+		entries[i] = unsafe.Pointer(t.keyAt(uint32(item) & indexMask))
+	}
+	scan.Prefetch(entries)
+}

@@ -1,0 +1,39 @@
+package table
+
+import (
+	"hash/maphash"
+	"math/bits"
+	"math/rand/v2"
+
+	"example.com/mrgo/internal/scan"
+)
+
+// key is a key made quick to compare. Up to 15 bytes stand in it, with their count
+// in the last byte. For a longer key it holds a hash and, once stored, an arena reference.
+type key struct{ first, second uint64 }
+
+const (
+	maxShortKey = 15
+	longKey     = 0xff << 56
+)
+
+var (
+	noKey               = key{second: (maxShortKey + 1) << 56}
+	longSeed            = maphash.MakeSeed()
+	firstSalt, lastSalt = rand.Uint64(), rand.Uint64()
+)
+
+func keyOf(text []byte) key {
+	if len(text) > maxShortKey {
+		return key{maphash.Bytes(longSeed, text), longKey}
+	}
+	first, second := scan.Head(text)
+	return key{first, second | uint64(len(text))<<56}
+}
+
+func (k key) long() bool { return k.second >= longKey }
+
+func (k key) hash() uint64 {
+	high, low := bits.Mul64(k.first^firstSalt, min(k.second, longKey)^lastSalt)
+	return (high ^ low) * 0x9e3779b97f4a7c15
+}
