@@ -32,11 +32,11 @@ absolute() {
 }
 
 root=$(CDPATH='' cd "$(dirname "$0")/.." && pwd)
-compose() { docker compose --file "$root/docker/hadoop/compose.yaml" "$@" >&2; }
+compose=(docker compose --file "$root/docker/hadoop/compose.yaml")
 
 case ${1:-} in
   -h | --help) usage; exit ;;
-  down) compose "$@"; exit ;;
+  down) exec "${compose[@]}" "$@" >&2 ;;
   student) sample=writable/students.txt ;;
   traffic | traffic-text) sample=traffic/traffic.txt ;;
   wordcount) sample=wordcount/words.txt ;;
@@ -80,24 +80,37 @@ fi
 architecture=$(docker version --format '{{.Server.Arch}}') || fail 1 "Docker is not installed or not running"
 mkdir -p "$beside"
 MRGO_WORK=$(mktemp -d "$beside/.mrgo-XXXXXXXX")
-trap 'rm -rf "$MRGO_WORK"' EXIT
+run=$job-$(date +%Y%m%d-%H%M%S)-${MRGO_WORK##*-}
+client=mrgo-client-$run
+
+# A client that still runs gets one SIGTERM, and time to kill its job and remove what it staged.
+clean_up() {
+  { docker stop -t 60 "$client" && docker rm "$client"; } &>/dev/null || true
+  rm -rf "$MRGO_WORK"
+}
+trap clean_up EXIT
+trap 'exit 130' INT
+trap 'exit 143' TERM
 
 MRGO_PROGRAMS=$root/.cache/linux-$architecture
 (cd "$root" && CGO_ENABLED=0 GOOS=linux GOARCH=$architecture go build -buildvcs=false -o "$MRGO_PROGRAMS/" ./cmd/...) >&2
 
 # A running cluster keeps its image, since a new one would restart it under other jobs.
-if [[ -z $(compose ps --quiet namenode 2>&1) ]]; then
-  compose build
+if [[ -z $("${compose[@]}" ps --quiet namenode) ]]; then
+  "${compose[@]}" build >&2
   echo "starting the Hadoop cluster" >&2
 fi
 export COMPOSE_PROGRESS=quiet
-compose up --wait --no-recreate
+"${compose[@]}" up --wait --no-recreate >&2
 
-terminal=(run --rm)
-[[ -t 0 && -t 2 ]] || terminal+=(-T)
+# Detached, because an attached Compose passes Ctrl-C on twice, which cuts the client's clean-up short.
 export MRGO_PROGRAMS MRGO_INPUT MRGO_INPUT_NAME MRGO_WORK
-compose --file "$root/docker/hadoop/compose.job.yaml" "${terminal[@]}" client \
-  "${submit[@]}" -o "/user/hadoop/runs/$job-$(date +%Y%m%d-%H%M%S)-${MRGO_WORK##*-}" "$input" "$@"
+"${compose[@]}" --file "$root/docker/hadoop/compose.job.yaml" run --detach -T --name "$client" client \
+  "${submit[@]}" -o "/user/hadoop/runs/$run" "$input" "$@" </dev/null >/dev/null
+docker logs --follow "$client" >&2 &
+wait $!
+status=$(docker wait "$client")
+[[ $status -eq 0 ]] || exit "$status"
 
 result=$MRGO_WORK/result
 if [[ -n $output ]]; then

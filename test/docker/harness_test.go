@@ -26,6 +26,8 @@ const (
 	studentResult  = "平均身高\t171.32\n学生人数\t5\n"
 )
 
+var applicationID = regexp.MustCompile(`application_\d+_\d+`)
+
 func TestMain(m *testing.M) {
 	// A project and ports of its own keep the suite away from a user's cluster on the same engine.
 	for name, value := range map[string]string{
@@ -122,13 +124,15 @@ func (c client) must(line string) string {
 // mrgo makes for a job. Hadoop's own logs, history and job folders come and go by themselves.
 func (c client) files() []string {
 	c.t.Helper()
+	// A listing fails if one of those goes while it is read.
+	listing := c.must(`until listing=$(hadoop fs -ls -R /); do ((SECONDS < 60)); done; echo -n "$listing"`)
 	var files []string
-	for line := range strings.Lines(c.must("hadoop fs -ls -R /")) {
+	for line := range strings.Lines(listing) {
 		if hadoopsOwn.MatchString(line) {
 			continue
 		}
 		if strings.HasPrefix(line, "-") {
-			files = append(files, line)
+			files = append(files, strings.TrimSpace(line))
 		} else if name := strings.Fields(line)[7]; strings.Contains(name, "mrgo") || strings.HasPrefix(name, "/user/hadoop/runs/") {
 			files = append(files, name)
 		}

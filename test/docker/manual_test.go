@@ -35,7 +35,7 @@ func TestManualsCommands(t *testing.T) {
 	assert.Contains(t, stdout, weather)
 
 	// A job's logs reach HDFS a few seconds after its end.
-	applications := regexp.MustCompile(`application_\d+_\d+`).FindAllString(stdout, -1)
+	applications := applicationID.FindAllString(stdout, -1)
 	require.NotEmpty(t, applications)
 	logs := newClient(t).must(`until yarn logs -applicationId ` + slices.Max(applications) + ` | grep 'LogAggregationType: AGGREGATED'
 		do ((SECONDS < 120)); sleep 1; done`)
