@@ -122,7 +122,7 @@ func (j *job) watch(ctx context.Context, c *client) error {
 		}
 		if !j.plan.uber && time.Since(lastReports) > time.Second { // an uber task is never retried
 			lastReports = time.Now()
-			if failure, ok := j.firstFailure(ctx, hopeless); ok {
+			if failure, ok := j.firstFailure(ctx, hopeless, ""); ok {
 				return failure
 			}
 		}
@@ -130,10 +130,11 @@ func (j *job) watch(ctx context.Context, c *client) error {
 }
 
 func (j *job) explainFailure(ctx context.Context, c *client) error {
-	if failure, ok := j.firstFailure(ctx, hopeless); ok {
+	if failure, ok := j.firstFailure(ctx, hopeless, ""); ok {
 		return failure
 	}
-	if failure, ok := j.firstFailure(ctx, failed); ok {
+	// Another task's failure may have been mended by a retry.
+	if failure, ok := j.firstFailure(ctx, failed, c.log.failedTask); ok {
 		return failure
 	}
 	if !c.log.ended {

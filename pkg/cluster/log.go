@@ -9,6 +9,7 @@ import (
 // A clientLog gathers what matters from the output of Hadoop's client.
 type clientLog struct {
 	application string   // YARN's id for the job, once it has one
+	failedTask  string   // the one that ended the job, as its attempts' ids hold it
 	talks       bool     // it logs at the level that tells the id
 	ended       bool     // the client saw the job end
 	errors      []string // the last few lines that were neither routine nor stack trace
@@ -19,6 +20,7 @@ const maxComplaints = 8
 var (
 	jobID      = regexp.MustCompile(`(?:Coding for path: \S*/\.staging/job|tokens for job: job|Submitted application application|Running job: job)_(\d+_\d+)`)
 	jobEnd     = regexp.MustCompile(`Job job_\S+ (?:completed successfully|failed with state \w+ due to: (.*))`)
+	taskFailed = regexp.MustCompile(`Task failed task(_\S+)`)
 	newsLine   = regexp.MustCompile(`The url to track the job: \S+|map \d+% reduce \d+%|Task Id : \S+, Status : FAILED|Retrying connect to server: \S+`)
 	routine    = regexp.MustCompile(`^\s|\b(?:INFO|DEBUG|TRACE|WARN|WARNING)\b|^packageJobJar|^SLF4J|^Streaming Command Failed|Job not successful|^Job failed as tasks`)
 	errorLevel = regexp.MustCompile(`^.*? (?:ERROR|FATAL) \S+: `)
@@ -30,6 +32,9 @@ func (l *clientLog) read(line string) (news string) {
 	l.talks = l.talks || strings.Contains(line, " INFO ")
 	if id := jobID.FindStringSubmatch(line); id != nil {
 		l.application = "application_" + id[1]
+	}
+	if task := taskFailed.FindStringSubmatch(line); task != nil {
+		l.failedTask = task[1]
 	}
 	if end := jobEnd.FindStringSubmatch(line); end != nil {
 		l.ended = true

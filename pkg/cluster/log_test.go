@@ -37,7 +37,7 @@ func TestClientLog(t *testing.T) {
 		"map 0% reduce 0%",
 		"Task Id : attempt_1777884000000_0007_m_000000_0, Status : FAILED",
 	}, news)
-	assert.Equal(t, clientLog{application: "application_1777884000000_0007", talks: true, ended: true, errors: []string{
+	assert.Equal(t, clientLog{application: "application_1777884000000_0007", failedTask: "_1777884000000_0007_m_000000", talks: true, ended: true, errors: []string{
 		"Error: java.lang.RuntimeException: PipeMapRed.waitOutputThreads(): subprocess failed with code 137",
 		"Task failed task_1777884000000_0007_m_000000",
 	}}, log)

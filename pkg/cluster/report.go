@@ -90,9 +90,10 @@ func (j *job) readReport(ctx context.Context, file hdfsio.Entry) (report taskRep
 	return report, err
 }
 
-// firstFailure returns the failure of the lowest task among the attempts with that outcome.
-func (j *job) firstFailure(ctx context.Context, outcome string) (*TaskError, bool) {
+// firstFailure returns the first report with that outcome whose attempt's id holds task, which may be "".
+func (j *job) firstFailure(ctx context.Context, outcome, task string) (*TaskError, bool) {
 	files, err := j.client.List(ctx, j.spec.Reports.Join(outcome))
+	files = slices.DeleteFunc(files, func(file hdfsio.Entry) bool { return !strings.Contains(file.Location.Base(), task) })
 	if err != nil || len(files) == 0 {
 		return nil, false
 	}

@@ -13,7 +13,6 @@ import (
 	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"sync"
 	"testing"
 
@@ -44,14 +43,16 @@ func program(t *testing.T) string {
 // A submission is a submit command whose output is the only thing in a new HDFS folder.
 type submission struct {
 	*exec.Cmd
-	t      *testing.T
-	output string
+	t       *testing.T
+	output  string
+	scratch string   // its TMPDIR
+	staged  []string // what others had left in the staging folder
 }
 
 func newSubmission(t *testing.T, executable string, where []string, args ...string) *submission {
-	s := &submission{t: t, output: path.Join(hadooptest.Dir(t), "output")}
+	s := &submission{t: t, output: path.Join(hadooptest.Dir(t), "output"), scratch: t.TempDir(), staged: list(t, stagingRoot(t))}
 	s.Cmd = hadooptest.Command(t, executable, slices.Concat([]string{"submit", "-o", s.output}, where, args)...)
-	s.Env = append(os.Environ(), "TMPDIR="+t.TempDir())
+	s.Env = append(os.Environ(), "TMPDIR="+s.scratch)
 	return s
 }
 
@@ -82,16 +83,13 @@ func (s *submission) assertLeaves(names ...string) {
 	s.t.Helper()
 	assert.Equal(s.t, names, list(s.t, path.Dir(s.output)))
 	for _, name := range list(s.t, stagingRoot(s.t)) {
-		assert.NotContains(s.t, name, "mrgo", "left in the staging folder")
-	}
-	for _, variable := range slices.Backward(s.Env) {
-		if scratch, ok := strings.CutPrefix(variable, "TMPDIR="); ok {
-			left, err := os.ReadDir(scratch)
-			require.NoError(s.t, err)
-			assert.Empty(s.t, left, "left on the local disk")
-			break
+		if !slices.Contains(s.staged, name) {
+			assert.NotContains(s.t, name, "mrgo", "left in the staging folder")
 		}
 	}
+	left, err := os.ReadDir(s.scratch)
+	require.NoError(s.t, err)
+	assert.Empty(s.t, left, "left on the local disk")
 }
 
 func stagingRoot(t *testing.T) string {
