@@ -161,7 +161,8 @@ func (j *job) kill(ctx context.Context, application string) {
 	}
 	if application != "" {
 		fmt.Fprintln(j.Log, "killing", application)
-		if _, err = runHadoop(ctx, "yarn", "application", "-kill", application); err != nil && strings.Contains(err.Error(), "doesn't exist") {
+		var answer string
+		if answer, err = runHadoop(ctx, "yarn", "application", "-kill", application); strings.Contains(answer, "doesn't exist") {
 			err = nil // it was never submitted
 		}
 		j.drafts = append(j.drafts, draft{hdfsStore{j.client}, j.staging.Dir().Join(strings.Replace(application, "application", "job", 1))})
