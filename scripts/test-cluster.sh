@@ -148,7 +148,14 @@ running() {
   done
 }
 
+# MRGO_CLUSTER_DIR may name any folder: only a cluster's own files are ever removed.
+holds_cluster() { grep -qsF "$state/data" "$HADOOP_CONF_DIR/core-site.xml"; }
+
 start() {
+  if [[ -e $state/conf || -e $state/data || -e $state/logs ]] && ! holds_cluster; then
+    echo "test-cluster.sh: $state has a conf, data or logs folder of its own; choose another MRGO_CLUSTER_DIR" >&2
+    exit 1
+  fi
   build
   running && return
   stop
@@ -188,8 +195,7 @@ stop() {
     done
     rm -f "$state/$daemon.pid"
   done
-  # MRGO_CLUSTER_DIR may name any folder: only a cluster's own data is removed.
-  if [[ -f $HADOOP_CONF_DIR/hdfs-site.xml ]]; then
+  if holds_cluster; then
     rm -rf "$state"/data/{dfs,nm-local-dir}
   fi
 }
