@@ -1,11 +1,13 @@
 package hadooptest
 
 import (
+	"bytes"
 	"crypto/rand"
 	"os"
 	"os/user"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 	"time"
@@ -14,6 +16,8 @@ import (
 	"github.com/colinmarc/hdfs/v2/hadoopconf"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"example.com/mrgo/internal/hdfsio"
 )
 
 // HDFS returns a client of the test cluster, acting as the user who started it.
@@ -48,15 +52,16 @@ func Stage(t testing.TB, name string, data []byte, blocks int) string {
 	const checksumChunk = 512
 	blockSize := (len(data)/blocks/checksumChunk + 1) * checksumChunk
 	name = path.Join(Dir(t), name)
-	file, err := HDFS(t).CreateFile(name, 1, int64(blockSize), 0o644)
+	conf, err := hdfsio.LoadConf()
 	require.NoError(t, err)
-	_, err = file.Write(data)
+	conf["dfs.blocksize"] = strconv.Itoa(blockSize)
+	client, err := hdfsio.New(conf, "")
 	require.NoError(t, err)
-	deadline := time.Now().Add(time.Minute)
-	for err = file.Close(); hdfs.IsErrReplicating(err) && time.Now().Before(deadline); err = file.Close() {
-		time.Sleep(50 * time.Millisecond)
-	}
-	require.NoError(t, err)
+	defer client.Close()
+	// Tiny blocks can outrun a busy DataNode's reports more often than Upload is prepared to try.
+	require.EventuallyWithT(t, func(try *assert.CollectT) {
+		assert.NoError(try, client.Upload(t.Context(), client.Resolve(name), bytes.NewReader(data), nil))
+	}, 3*time.Minute, 100*time.Millisecond)
 	return name
 }
 
