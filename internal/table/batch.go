@@ -16,6 +16,7 @@ type batch struct {
 	longEnds [BatchSize]int32
 	numbers  [BatchSize]uint32
 	pointers [BatchSize]unsafe.Pointer
+	wrong    [BatchSize]uint8
 	longText []byte
 }
 
@@ -23,53 +24,77 @@ type batch struct {
 func (t *index) Wait(text []byte) (place int, full bool) {
 	b := &t.batch
 	place = b.size % BatchSize
-	b.keys[place] = keyOf(text)
 	b.size++
 	if len(text) > maxShortKey {
-		b.longText = append(b.longText, text...)
-		b.longEnds[place], full = int32(len(b.longText)), len(b.longText) > 64<<10
+		return place, b.addLong(place, text)
 	}
-	return place, full || b.size == BatchSize
+	first, second := scan.Head(text)
+	b.keys[place] = shortKeyOf(first, second, len(text))
+	return place, b.size == BatchSize
+}
+
+func (b *batch) addLong(place int, text []byte) (full bool) {
+	b.longText = append(b.longText, text...)
+	b.keys[place], b.longEnds[place] = longKeyOf(text), int32(len(b.longText))
+	return b.size == BatchSize || len(b.longText) > 64<<10
 }
 
 // resolve goes over the keys once for each load that may miss the cache, and asks for them all before it needs any.
 func (t *index) resolve() []unsafe.Pointer {
 	b := &t.batch
-	keys := b.keys[:b.size]
-	hashes, numbers, pointers := b.hashes[:len(keys)], b.numbers[:len(keys)], b.pointers[:len(keys)]
-	slots, shift := t.slots, t.slotShift&63
-	for i, k := range keys {
-		hash := k.hash()
-		hashes[i], pointers[i] = hash, unsafe.Pointer(&slots[hash>>shift])
-	}
+	pointers := b.pointers[:b.size]
+	t.locateSlots()
 	scan.Prefetch(pointers)
-	for i, hash := range hashes {
-		// The likely entry is in the first two slots; find copes with the rest.
-		home, tag := int(hash>>shift), tagOf(hash)
-		first, second := slots[home]^tag, slots[(home+1)&(len(slots)-1)]^tag
-		number := min(first, second)
-		number &= uint32((int64(number) - 1<<indexBits) >> 63)
-		numbers[i], pointers[i] = number, unsafe.Pointer(t.keyAt(number))
-	}
+	t.guessEntries()
 	scan.Prefetch(pointers)
 	firstPage, longStart := t.pages[0], int32(0)
-	for i, k := range keys {
-		held := (*key)(pointers[i])
-		if *held != k {
-			var text []byte
-			if k.long() {
-				text, longStart = b.longText[longStart:b.longEnds[i]], b.longEnds[i]
-			}
-			numbers[i] = t.find(k, text)
-			held = t.keyAt(numbers[i])
+	for _, i := range t.checkGuesses() {
+		var text []byte
+		if b.keys[i].long() {
+			text, longStart = b.longText[longStart:b.longEnds[i]], b.longEnds[i]
 		}
-		pointers[i] = t.valueAfter(held)
+		b.numbers[i] = t.find(b.keys[i], text)
+		pointers[i] = t.valueAfter(t.keyAt(b.numbers[i]))
 	}
 	if t.pages[0] != firstPage {
-		for i, number := range numbers {
-			pointers[i] = t.valueAfter(t.keyAt(number))
+		for i := range pointers {
+			pointers[i] = t.valueAfter(t.keyAt(b.numbers[i]))
 		}
 	}
 	b.size, b.longText = 0, b.longText[:0]
 	return pointers
+}
+
+func (t *index) locateSlots() {
+	b, slots, shift := &t.batch, t.slots, t.slotShift&63
+	for i, k := range b.keys[:b.size] {
+		hash := k.hash()
+		b.hashes[i], b.pointers[i] = hash, unsafe.Pointer(&slots[hash>>shift])
+	}
+}
+
+// guessEntries picks whichever of a key's first two slots has its tag, or else entry 0.
+func (t *index) guessEntries() {
+	b, slots, shift := &t.batch, t.slots, t.slotShift&63
+	for i, hash := range b.hashes[:b.size] {
+		home, tag := int(hash>>shift), tagOf(hash)
+		number := int64(slots[home]^tag) - 1<<indexBits // negative if the tags are equal
+		other := int64(slots[(home+1)&(len(slots)-1)]^tag) - 1<<indexBits
+		guess := uint32(number&(number>>63)|other&(other>>63)&^(number>>63)) & indexMask
+		b.numbers[i], b.pointers[i] = guess, unsafe.Pointer(t.keyAt(guess))
+	}
+}
+
+// checkGuesses moves each pointer from its key to its value, and returns the places where the key was another.
+func (t *index) checkGuesses() (wrong []uint8) {
+	b, count := &t.batch, 0
+	for i, k := range b.keys[:b.size] {
+		held := (*key)(b.pointers[i])
+		b.pointers[i] = t.valueAfter(held)
+		if (held.first^k.first)|(held.second^k.second) != 0 {
+			b.wrong[count%BatchSize] = uint8(i)
+			count++
+		}
+	}
+	return b.wrong[:count]
 }

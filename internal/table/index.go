@@ -54,16 +54,17 @@ func (t *index) longText(k key) []byte {
 }
 
 func (t *index) findText(text []byte) (value unsafe.Pointer, added bool) {
-	k := keyOf(text)
-	if k == t.last {
-		return t.lastValue, false
-	}
 	before := t.count
-	value = t.valueAfter(t.keyAt(t.find(k, text)))
-	if !k.long() {
-		t.last, t.lastValue = k, value
+	if len(text) > maxShortKey {
+		value = t.valueAfter(t.keyAt(t.find(longKeyOf(text), text)))
+		return value, t.count != before
 	}
-	return value, t.count != before
+	first, second := scan.Head(text)
+	if k := shortKeyOf(first, second, len(text)); k != t.last {
+		t.lastValue = t.valueAfter(t.keyAt(t.find(k, nil)))
+		t.last = k
+	}
+	return t.lastValue, t.count != before
 }
 
 // find returns the number of a key's entry, which it adds if need be. Text matters only for a long key.

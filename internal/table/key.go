@@ -4,8 +4,6 @@ import (
 	"hash/maphash"
 	"math/bits"
 	"math/rand/v2"
-
-	"example.com/mrgo/internal/scan"
 )
 
 // key is a key made quick to compare. Up to 15 bytes stand in it, with their count
@@ -23,13 +21,10 @@ var (
 	firstSalt, lastSalt = rand.Uint64(), rand.Uint64()
 )
 
-func keyOf(text []byte) key {
-	if len(text) > maxShortKey {
-		return key{maphash.Bytes(longSeed, text), longKey}
-	}
-	first, second := scan.Head(text)
-	return key{first, second | uint64(len(text))<<56}
-}
+// shortKeyOf takes what scan.Head returns for a key of at most maxShortKey bytes.
+func shortKeyOf(first, second uint64, length int) key { return key{first, second | uint64(length)<<56} }
+
+func longKeyOf(text []byte) key { return key{maphash.Bytes(longSeed, text), longKey} }
 
 func (k key) long() bool { return k.second >= longKey }
 

@@ -15,7 +15,7 @@ const (
 
 type entry[A any] struct {
 	key   key
-	value A
+	value A // after the key, so that one cache line often holds both
 }
 
 // Table maps keys to values of type A. Pointers to values are valid until the next key is added.

@@ -62,8 +62,9 @@ func (s *Sum) addLimb(i int, v int64) {
 // AddFloat adds the shortest decimal that reads back as x: 0.1 counts as one tenth.
 func (s *Sum) AddFloat(x float64) error {
 	// Two decimals of at most 15 digits never read as the same float, so one that reads as x is the shortest.
-	if micros := int64(x*1e6 + math.Copysign(0.5, x)); float64(micros)/1e6 == x && math.Abs(x) < 1e9 {
-		s.micros.Add(micros)
+	const rounder = 0x1.8p52 // adding it leaves the nearest integer in a float's low bits
+	if shifted := float64(x*1e6) + rounder; (shifted-rounder)/1e6 == x && x < 1e9 && x > -1e9 {
+		s.micros.Add(int64(math.Float64bits(shifted) - math.Float64bits(rounder)))
 		return nil
 	}
 	d, err := DecimalOf(x)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,6 +15,9 @@ import (
 func (b *bench) local(name, label, job string, in input, command func(input, out string) (*exec.Cmd, error)) *trial {
 	return &trial{name: name, label: label, runs: b.runs, answer: job + " on " + in.name, run: func() (_ sample, err error) {
 		path, err := b.path(in)
+		if err == nil {
+			err = warm(os.Open(path))
+		}
 		if err != nil {
 			return sample{}, err
 		}
@@ -38,6 +42,15 @@ func (b *bench) local(name, label, job string, in input, command func(input, out
 		s.digest, err = digest(written, false)
 		return s, errors.Join(err, written.Close())
 	}}
+}
+
+// warm reads a file that was just opened, so that every program finds it in memory.
+func warm(file io.ReadCloser, err error) error {
+	if err != nil {
+		return err
+	}
+	_, err = io.Copy(io.Discard, file)
+	return errors.Join(err, file.Close())
 }
 
 func (b *bench) mrgoRun(name, job string, in input, flags ...string) *trial {

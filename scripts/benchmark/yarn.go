@@ -116,6 +116,9 @@ func (b *bench) onCluster(name, label string, runs int, in input, command func(*
 		if err != nil {
 			return sample{}, err
 		}
+		if err := warm(client.Open(input)); err != nil {
+			return sample{}, err
+		}
 		time.Sleep(time.Until(b.clusterIdles))
 		s, err := timed(cmd)
 		if b.clusterIdles = time.Now().Add(masterLingers); err != nil {
