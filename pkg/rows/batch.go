@@ -67,8 +67,12 @@ func (b *Batch) Read(text []byte, lines []Span) {
 			b.readInts(column)
 		case Float, Decimal:
 			b.readFractions(column)
-		default:
-			b.checkLooks(column)
+		case Key:
+			b.checkKeys(column)
+		case Address:
+			b.checkAddresses(column)
+		case Status:
+			b.checkStatuses(column)
 		}
 	}
 	if !p.hasNumber {
@@ -218,26 +222,44 @@ func (b *Batch) readPlainFractions(column, i int) int {
 	return i
 }
 
-// checkLooks drops the lines whose Key, Address or Status column needs a closer look.
-func (b *Batch) checkLooks(column int) {
-	text, starts, stride, kind := b.row.text, b.row.starts, b.stride, b.row.kinds[column]
-	for i, cell := 0, column; i < len(b.lines); i, cell = i+1, cell+stride {
-		if b.counts[uint8(i)] == 0 {
-			continue
+// checkKeys drops the keys that could have lost digits: those that start with a space, or with a digit and a mark.
+func (b *Batch) checkKeys(column int) {
+	text, starts, stride := b.row.text, b.row.starts, b.stride
+	for i, count := range b.counts[:len(b.lines)] {
+		if cell := i*stride + column; count != 0 {
+			start := int(starts[cell])
+			if (text[start+1]|2 == ','|'.' || edges[text[start]]&startsSpace != 0) && starts[cell+1]-starts[cell] > 6 {
+				b.counts[i] = 0
+			}
 		}
-		var usual bool
-		switch word, width := wordOf(text, starts[cell:cell+2:cell+2]); kind {
-		case Key:
-			// Only a key that starts, perhaps after spaces, with a digit and a mark can have lost digits.
-			usual = width < 6 || byte(word>>8) != point && byte(word>>8) != comma && edges[byte(word)^'0']&startsSpace == 0
-		case Address:
-			at := uint(bits.TrailingZeros64(nonDigits(word)|1<<63)) & 56
-			usual = at-8 < 24 && byte(word>>at) == point && width > 6
-		default:
-			usual = width-1 < 8 && nonDigits(rightAligned(word, width)) == 0
+	}
+}
+
+// checkAddresses drops the lines in which an IPv4 address has no point where it should.
+func (b *Batch) checkAddresses(column int) {
+	text, starts, stride := b.row.text, b.row.starts, b.stride
+	for i, count := range b.counts[:len(b.lines)] {
+		if cell := i*stride + column; count != 0 {
+			if word, width := wordOf(text, starts[cell:cell+2:cell+2]); !hasEarlyPoint(word^zeros) || width < 4 {
+				b.counts[i] = 0
+			}
 		}
-		if !usual {
-			b.counts[uint8(i)] = 0
+	}
+}
+
+// hasEarlyPoint reports whether the second, third or fourth byte of word is a point.
+func hasEarlyPoint(word uint64) bool {
+	x := uint32(word)>>8 ^ 0x2e2e2e
+	return (x-0x010101)&^x&0x808080 != 0
+}
+
+func (b *Batch) checkStatuses(column int) {
+	text, starts, stride := b.row.text, b.row.starts, b.stride
+	for i, count := range b.counts[:len(b.lines)] {
+		if cell := i*stride + column; count != 0 {
+			if word, width := wordOf(text, starts[cell:cell+2:cell+2]); width-1 >= 8 || nonDigits(rightAligned(word, width)) != 0 {
+				b.counts[i] = 0
+			}
 		}
 	}
 }

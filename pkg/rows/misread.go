@@ -11,7 +11,7 @@ func (p *Parser) misread(d dialect) *Error {
 	fields, width := p.fields.filled, len(p.layout.Columns)
 	surplus := len(fields) >= p.surplusFrom &&
 		(!p.hasText || slices.ContainsFunc(p.fields.all[width:], func(field []byte) bool { return !startsWithDigit(field) }))
-	if (surplus || !p.addressesFit(fields)) && p.isShifted(fields) {
+	if (surplus || !p.addressesHavePoints()) && p.isShifted(fields) {
 		return errShifted
 	}
 	if surplus {
@@ -58,6 +58,16 @@ func (p *Parser) cutAmount(d dialect) *Error {
 		}
 	}
 	return nil
+}
+
+// addressesHavePoints is a quick, loose test that each Address column holds an IPv4 address.
+func (p *Parser) addressesHavePoints() bool {
+	for _, i := range p.checked {
+		if field := p.arranged[i]; p.kinds[i] == Address && (len(field) < 2 || bytes.IndexByte(field[1:min(len(field), 4)], '.') < 0) {
+			return false
+		}
+	}
+	return true
 }
 
 // addressesFit reports whether each Address column holds an IP address.
