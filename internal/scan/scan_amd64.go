@@ -23,14 +23,21 @@ func LineEnds(dst []uint32, text []byte) int {
 // starts, and then one past the line's end, as far as stride allows. It stores their number
 // in counts[i], or 0 if the line has a refused byte or more than MaxFields.
 func Fields(starts []uint32, stride int, counts []uint8, text []byte, lines []Span, separator *Separator) {
-	for _, line := range lines {
-		_ = text[line.Start:line.End:len(text)]
-	}
 	if vector && len(lines) > 0 && cap(text)-len(text) >= Slack && len(starts) >= len(lines)*stride+FieldSlack {
-		fieldsAVX2(&starts[0], stride, &counts[:len(lines)][0], unsafe.SliceData(text), &lines[0], len(lines), separator)
+		fieldsAVX2(&starts[0], stride, &counts[:len(lines)][0], unsafe.SliceData(text), len(text), &lines[0], len(lines), separator)
 		return
 	}
 	fieldsPortable(starts, stride, counts, text, lines, separator)
+}
+
+// Numbers reads the field from starts[i*stride] to one before the next offset, for each
+// line i below count. Text needs Slack spare capacity. Offsets that make no sense do no harm.
+func Numbers(dst *Column, text []byte, starts []uint32, stride, count int, form Form) {
+	if vector && count > 0 && count <= MaxLines && cap(text)-len(text) >= Slack && len(starts) > ((count-1)|3)*stride+1 {
+		numbersAVX2(dst, unsafe.SliceData(text), len(text), &starts[0], stride, count, form)
+		return
+	}
+	numbersPortable(dst, text, starts, stride, count, form)
 }
 
 // Prefetch brings what the pointers point at into the processor's cache.
@@ -75,7 +82,10 @@ func spacesVector(text []byte) (uint64, bool) {
 func lineEndsAVX2(dst *uint32, text *byte, length int) int
 
 //go:noescape
-func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, lines *Span, count int, separator *Separator)
+func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, length int, lines *Span, count int, separator *Separator)
+
+//go:noescape
+func numbersAVX2(dst *Column, text *byte, length int, starts *uint32, stride, count int, form Form)
 
 //go:noescape
 func spacesAVX2(text *byte) uint64

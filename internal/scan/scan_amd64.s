@@ -77,13 +77,13 @@ take:
 	MOVQ AX, ret+24(FP)
 	RET
 
-// func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, lines *Span, count int, separator *Separator)
-TEXT ·fieldsAVX2(SB), NOSPLIT, $0-56
+// func fieldsAVX2(starts *uint32, stride int, counts *uint8, text *byte, length int, lines *Span, count int, separator *Separator)
+TEXT ·fieldsAVX2(SB), NOSPLIT, $0-64
 	MOVQ starts+0(FP), DI
-	MOVQ lines+32(FP), R8
+	MOVQ lines+40(FP), R8
 	MOVQ counts+16(FP), R13
 	XORL R9, R9
-	MOVQ separator+48(FP), BX
+	MOVQ separator+56(FP), BX
 	VPBROADCASTB   Separator_Byte(BX), Y0
 	VBROADCASTI128 Separator_byNibble(BX), Y1
 	ADDQ $4, DI
@@ -94,9 +94,37 @@ line:
 	MOVL DX, -4(DI)
 	MOVQ text+24(FP), SI
 	ADDQ DX, SI
+	CMPQ CX, length+32(FP)
+	JHI  refuse
 	SUBQ DX, CX
+	JCS  refuse
 	INCQ DX
 	XORL AX, AX
+	CMPQ CX, $32
+	JGE  next
+
+	// A short line takes one load, and seldom has more than four fields.
+	VMOVDQU   (SI), Y2
+	VPSHUFB   Y2, Y1, Y4
+	VPCMPEQB  Y2, Y4, Y4
+	VPCMPEQB  Y2, Y0, Y5
+	VPMOVMSKB Y4, R11
+	VPMOVMSKB Y5, BX
+	BZHIL     CX, R11, R11
+	JNZ       refuse
+	BZHIL     CX, BX, BX
+	BTSL      CX, BX
+	POPCNTL   BX, AX
+	MOVQ      DI, R10
+
+few:
+	TAKE(0)
+	TAKE(4)
+	TAKE(8)
+	TAKE(12)
+	LEAQ 16(R10), R10
+	JNZ  few
+	JMP  counted
 
 next:
 	LOAD
@@ -128,20 +156,12 @@ take:
 	TAKE(4)
 	TAKE(8)
 	TAKE(12)
-	CMPQ  R12, $32 // short lines seldom have more; in long ones the count varies too much to predict
-	JGT   more
-	TESTQ BX, BX
-	JZ    taken
-
-more:
 	TAKE(16)
 	TAKE(20)
 	TAKE(24)
 	TAKE(28)
 	LEAQ 32(R10), R10
 	JNZ  take
-
-taken:
 	CMPQ AX, $const_MaxFields
 	JGT  refuse
 	ADVANCE
@@ -152,7 +172,7 @@ counted:
 	MOVQ stride+8(FP), BX
 	LEAQ (DI)(BX*4), DI
 	INCQ R9
-	CMPQ R9, count+40(FP)
+	CMPQ R9, count+48(FP)
 	JLT  line
 	VZEROUPPER
 	RET

@@ -18,6 +18,12 @@ func Fields(starts []uint32, stride int, counts []uint8, text []byte, lines []Sp
 	fieldsPortable(starts, stride, counts, text, lines, separator)
 }
 
+// Numbers reads the field from starts[i*stride] to one before the next offset, for each
+// line i below count. Text needs Slack spare capacity. Offsets that make no sense do no harm.
+func Numbers(dst *Column, text []byte, starts []uint32, stride, count int, form Form) {
+	numbersPortable(dst, text, starts, stride, count, form)
+}
+
 // Prefetch brings what the pointers point at into the processor's cache.
 func Prefetch(pointers []unsafe.Pointer) { touch(pointers) }
 

@@ -3,7 +3,10 @@ package scan
 import (
 	"bytes"
 	"encoding/binary"
+	"math"
+	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -87,4 +90,37 @@ func TestHeadAtEveryOffsetOfAPage(t *testing.T) {
 		first, second := Head(text)
 		require.Equal(t, want[:], binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, first), second))
 	}
+}
+
+func TestNumbers(t *testing.T) {
+	shapes := map[Form]*regexp.Regexp{Whole: regexp.MustCompile(`^\d+$`), Float: regexp.MustCompile(`^(\d+[.,]?\d*|[.,]\d+)$`)}
+	shapes[Amount] = shapes[Float]
+	field := rapid.StringOfN(rapid.SampledFrom([]rune("0123456789012345678901234567899.,..,/:-*é")), 0, 10, -1)
+	seeded.Check(t, func(t *rapid.T) {
+		fields := rapid.SliceOfN(field, 1, MaxLines).Draw(t, "fields")
+		text, starts := make([]byte, 0, 8192), make([]uint32, 3*MaxLines)
+		for i, field := range fields {
+			starts[3*i] = uint32(len(text))
+			text = append(append(text, field...), '.')
+			starts[3*i+1] = uint32(len(text))
+		}
+		for i := 3 * len(fields); i < len(starts); i++ {
+			starts[i] = 1<<32 - 1
+		}
+		for form, shape := range shapes {
+			var got Column
+			Numbers(&got, text, starts, 3, len(fields), form)
+			for i, field := range fields {
+				field = strings.Replace(field, ",", ".", 1)
+				whole, fraction, _ := strings.Cut(field, ".")
+				readable := len(field) <= 8 && shape.MatchString(field) && (form != Amount || len(fraction) != 3)
+				require.Equal(t, readable, got.Failed[i/4]>>(i%4)&1 == 0, "%q as form %d", field, form)
+				want, _ := strconv.ParseUint(whole+fraction, 10, 64)
+				if x, _ := strconv.ParseFloat(field, 64); form == Float {
+					want = math.Float64bits(x)
+				}
+				require.True(t, !readable || want == got.Values[i] && (form != Amount || got.Decimals[i] == uint64(len(fraction))), "%q as form %d", field, form)
+			}
+		}
+	})
 }

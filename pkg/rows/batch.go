@@ -3,7 +3,6 @@ package rows
 import (
 	"bytes"
 	"encoding/binary"
-	"math"
 	"math/bits"
 	"strings"
 
@@ -11,7 +10,7 @@ import (
 )
 
 // BatchSize is the most lines that a Batch takes at a time.
-const BatchSize = 256
+const BatchSize = scan.MaxLines
 
 // Span is where a line starts and ends in a text.
 type Span = scan.Span
@@ -48,7 +47,7 @@ func (p *Parser) expect(separator byte) {
 // Read reads at most BatchSize lines of text. None is plain unless text has 64 bytes of spare capacity.
 func (b *Batch) Read(text []byte, lines []Span) {
 	p, counts := b.parser, b.counts[:len(lines)]
-	if b.row.text, b.lines = text[:cap(text)], lines; cap(text)-len(text) < scan.Slack {
+	if b.row.text, b.lines = text, lines; cap(text)-len(text) < scan.Slack {
 		clear(counts)
 		return
 	}
@@ -63,16 +62,16 @@ func (b *Batch) Read(text []byte, lines []Span) {
 	}
 	for _, column := range p.checked {
 		switch p.kinds[column] {
-		case Int:
-			b.readInts(column)
-		case Float, Decimal:
-			b.readFractions(column)
+		case Int, Status:
+			b.readNumbers(column, scan.Whole)
+		case Float:
+			b.readNumbers(column, scan.Float)
+		case Decimal:
+			b.readNumbers(column, scan.Amount)
 		case Key:
 			b.checkKeys(column)
 		case Address:
 			b.checkAddresses(column)
-		case Status:
-			b.checkStatuses(column)
 		}
 	}
 	if !p.hasNumber {
@@ -85,7 +84,7 @@ func (b *Batch) Row(i int) *Row {
 	if b.counts[i%BatchSize] == 0 {
 		return nil
 	}
-	b.row.first = i * b.stride
+	b.row.line, b.row.first = uint8(i), i*b.stride
 	return &b.row
 }
 
@@ -114,117 +113,32 @@ func (b *Batch) dropCommasInText() {
 // dropBlanks leaves lines to Parse that could be nothing but separators and spaces.
 func (b *Batch) dropBlanks() {
 	for i, line := range b.lines {
-		if c := b.row.text[line.Start]; edges[c] != 0 || c == ',' || c == ';' || c == b.parser.separator.Byte || c == utf8Comma[0] || c == gbkComma[0] {
+		if c := b.row.text[:line.Start+1][line.Start]; edges[c] != 0 || c == ',' || c == ';' || c == b.parser.separator.Byte || c == utf8Comma[0] || c == gbkComma[0] {
 			b.counts[i] = 0
 		}
 	}
 }
 
-// readSlowly reads a field that is not a short, plain number.
-func (b *Batch) readSlowly(i, column int) {
-	if row := b.Row(i); b.parser.parseField(row, column, row.Text(column), b.parser.separator.Byte) != "" {
-		b.counts[i] = 0
-	}
-}
-
-// The loops below take up to eight characters as one word, first in the lowest byte, each XORed with '0'.
-
-const (
-	zeros = 0x3030303030303030
-	point = '.' ^ '0'
-	comma = ',' ^ '0'
-)
-
-// wordOf returns the start of the field whose offsets are cell[0] and cell[1], and its width.
-func wordOf(text []byte, cell []uint32) (word uint64, width uint32) {
-	start := int(cell[0])
-	return binary.LittleEndian.Uint64(text[start:start+8:start+8]) ^ zeros, cell[1] - cell[0] - 1
-}
-
-// rightAligned drops what follows a field of 1 to 8 characters, and puts zeros before it.
-func rightAligned(word uint64, width uint32) uint64 { return word << (-8 * int(width) & 63) }
-
-// nonDigits is 0 if all are digits. Otherwise its lowest set bit is in the first that is not.
-func nonDigits(word uint64) uint64 { return (word + 0x7676767676767676 | word) & 0x8080808080808080 }
-
-// valueOf joins neighboring digits, then pairs, then fours.
-func valueOf(word uint64) uint64 {
-	word = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
-	word = word * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
-	return word * (1 + 10000<<32) >> 32
-}
-
-func (b *Batch) readInts(column int) {
-	for i := 0; ; i++ {
-		if i = b.readPlainInts(column, i); i == len(b.lines) {
-			return
-		}
-		b.readSlowly(i, column)
-	}
-}
-
-// readPlainInts returns the first line from i on that it cannot read. With no call in it, its loop stays in registers.
-func (b *Batch) readPlainInts(column, i int) int {
-	text, starts, values, stride := b.row.text, b.row.starts, b.row.values, b.stride
-	for cell := i*stride + column; i < len(b.lines); i, cell = i+1, cell+stride {
-		if b.counts[uint8(i)] == 0 {
-			continue
-		}
-		word, width := wordOf(text, starts[cell:cell+2:cell+2])
-		if word = rightAligned(word, width); width-1 >= 8 || nonDigits(word) != 0 {
-			break
-		}
-		values[cell] = valueOf(word)
-	}
-	return i
-}
-
-func (b *Batch) readFractions(column int) {
-	for i := 0; ; i++ {
-		if i = b.readPlainFractions(column, i); i == len(b.lines) {
-			return
-		}
-		b.readSlowly(i, column)
-	}
-}
-
-var tens = [8]float64{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
-
-func (b *Batch) readPlainFractions(column, i int) int {
-	text, starts, values, stride := b.row.text, b.row.starts, b.row.values, b.stride
-	isFloat := b.row.kinds[column] == Float
-	for cell := i*stride + column; i < len(b.lines); i, cell = i+1, cell+stride {
-		if b.counts[uint8(i)] == 0 {
-			continue
-		}
-		word, width := wordOf(text, starts[cell:cell+2:cell+2])
-		word = rightAligned(word, width)
-		var decimals uint
-		if others := nonDigits(word); others != 0 {
-			at := uint(bits.TrailingZeros64(others)) & 56
-			decimals = (56 - at) / 8
-			// Three decimals of an amount could be thousands.
-			if mark := byte(word >> at); mark != point && mark != comma || width < 2 || decimals == 3 && !isFloat {
-				break
+// readNumbers reads a column's short, plain numbers together, and then any others one by one.
+func (b *Batch) readNumbers(column int, form scan.Form) {
+	numbers := &b.row.numbers[column]
+	scan.Numbers(numbers, b.row.text, b.row.starts[column:], b.stride, len(b.lines), form)
+	for group, failed := range numbers.Failed[:(len(b.lines)+3)/4] {
+		for ; failed != 0; failed &= failed - 1 {
+			i := 4*group + bits.TrailingZeros8(failed)
+			if i >= len(b.lines) || b.Row(i) == nil {
+				continue
 			}
-			below := uint64(1)<<at - 1
-			word = word&^(below<<8|0xff) | word&below<<8
-		}
-		if width-1 >= 8 || nonDigits(word) != 0 {
-			break
-		}
-		if digits := valueOf(word); isFloat {
-			values[cell] = math.Float64bits(float64(int64(digits)) / tens[decimals%8])
-		} else {
-			values[cell], b.row.exponents[cell] = digits, -int32(decimals)
+			if b.row.kinds[column] == Status || b.parser.parseField(&b.row, column, b.row.Text(column), b.parser.separator.Byte) != "" {
+				b.counts[i] = 0
+			}
 		}
 	}
-	return i
 }
 
 // checkKeys drops the keys that could have lost digits: those that start with a space, or with a digit and a mark.
 func (b *Batch) checkKeys(column int) {
-	text, starts, stride := b.row.text, b.row.starts, b.stride
+	text, starts, stride := b.row.text[:cap(b.row.text)], b.row.starts, b.stride
 	for i, count := range b.counts[:len(b.lines)] {
 		if cell := i*stride + column; count != 0 {
 			start := int(starts[cell])
@@ -235,29 +149,14 @@ func (b *Batch) checkKeys(column int) {
 	}
 }
 
-// checkAddresses drops the lines in which an IPv4 address has no point where it should.
+// checkAddresses drops the lines whose Address has no point in its second, third or fourth byte.
 func (b *Batch) checkAddresses(column int) {
 	text, starts, stride := b.row.text, b.row.starts, b.stride
 	for i, count := range b.counts[:len(b.lines)] {
 		if cell := i*stride + column; count != 0 {
-			if word, width := wordOf(text, starts[cell:cell+2:cell+2]); !hasEarlyPoint(word^zeros) || width < 4 {
-				b.counts[i] = 0
-			}
-		}
-	}
-}
-
-// hasEarlyPoint reports whether the second, third or fourth byte of word is a point.
-func hasEarlyPoint(word uint64) bool {
-	x := uint32(word)>>8 ^ 0x2e2e2e
-	return (x-0x010101)&^x&0x808080 != 0
-}
-
-func (b *Batch) checkStatuses(column int) {
-	text, starts, stride := b.row.text, b.row.starts, b.stride
-	for i, count := range b.counts[:len(b.lines)] {
-		if cell := i*stride + column; count != 0 {
-			if word, width := wordOf(text, starts[cell:cell+2:cell+2]); width-1 >= 8 || nonDigits(rightAligned(word, width)) != 0 {
+			start := int(starts[cell])
+			x := binary.LittleEndian.Uint32(text[start:start+4:start+4])>>8 ^ 0x2e2e2e
+			if (x-0x010101)&^x&0x808080 == 0 || int(starts[cell+1])-start <= 4 {
 				b.counts[i] = 0
 			}
 		}

@@ -19,7 +19,7 @@ const (
 
 // parseField stores a column's number, and returns what is wrong with the field, or "".
 func (p *Parser) parseField(row *Row, column int, field []byte, separator byte) (problem string) {
-	kind, cell := p.kinds[column], row.first+column
+	kind, numbers := p.kinds[column], &row.numbers[column]
 	if kind == Key && hasLostDigits(field) {
 		return "which a spreadsheet has rounded; export that column as text"
 	}
@@ -38,15 +38,15 @@ func (p *Parser) parseField(row *Row, column int, field []byte, separator byte) 
 	text := unsafe.String(unsafe.SliceData(plain), len(plain))
 	switch kind {
 	case Float:
-		row.values[cell], problem = parseFloat(text)
+		numbers.Values[row.line], problem = parseFloat(text)
 	case Int:
-		row.values[cell], problem = parseInt(text, plain)
+		numbers.Values[row.line], problem = parseInt(text, plain)
 	default:
 		d, err := exact.ParseDecimal(plain)
 		if err != nil {
 			return err.Error()
 		}
-		row.values[cell], row.exponents[cell] = uint64(d.Digits), d.Exponent
+		numbers.Values[row.line], numbers.Decimals[row.line] = uint64(d.Digits), uint64(-d.Exponent)
 	}
 	return problem
 }

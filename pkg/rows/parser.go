@@ -72,9 +72,6 @@ func NewParser(layout Layout, around Surroundings) *Parser {
 
 // newRows returns a Row with storage for count rows.
 func (p *Parser) newRows(count int) Row {
-	cells := count * (len(p.layout.Columns) + 1)
-	return Row{
-		kinds:  p.kinds[:len(p.layout.Columns)],
-		starts: make([]uint32, cells+scan.FieldSlack), values: make([]uint64, cells), exponents: make([]int32, cells),
-	}
+	width := len(p.layout.Columns)
+	return Row{kinds: p.kinds[:width], starts: make([]uint32, count*(width+1)+scan.FieldSlack), numbers: make([]scan.Column, width)}
 }

@@ -7,6 +7,7 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"example.com/mrgo/internal/scan"
 	"example.com/mrgo/pkg/exact"
 )
 
@@ -15,11 +16,11 @@ import (
 type Row struct {
 	text  []byte
 	kinds []Kind
-	// The slices below hold a cell for each column of one or more rows; this row's start at first.
-	first     int
-	starts    []uint32 // a field ends one byte before the next cell's starts
-	values    []uint64 // an integer, a decimal's digits or a float's bits
-	exponents []int32
+	// The slices below hold one or more rows. This one is at line in each column's numbers, and at first in starts.
+	line    uint8
+	first   int
+	starts  []uint32 // a field ends one byte before the next starts
+	numbers []scan.Column
 }
 
 func (r *Row) field(column int) []byte {
@@ -45,14 +46,14 @@ func (r *Row) Float(column int) float64 { return math.Float64frombits(r.value(co
 
 // Decimal returns a Decimal column.
 func (r *Row) Decimal(column int) exact.Decimal {
-	return exact.Decimal{Digits: int64(r.value(column, Decimal)), Exponent: r.exponents[r.first+column]}
+	return exact.Decimal{Digits: int64(r.value(column, Decimal)), Exponent: -int32(r.numbers[column].Decimals[r.line])}
 }
 
 func (r *Row) value(column int, kind Kind) uint64 {
 	if r.kinds[column] != kind {
 		panic(wrongKind(column))
 	}
-	return r.values[r.first+column]
+	return r.numbers[column].Values[r.line]
 }
 
 type wrongKind int

@@ -1,0 +1,67 @@
+package scan
+
+import (
+	"encoding/binary"
+	"math"
+	"math/bits"
+)
+
+// MaxLines is the most lines that a Column holds.
+const MaxLines = 256
+
+// Form is what Numbers reads: one to eight characters, all digits but for at most one point or comma.
+type Form int
+
+// The forms of a number.
+const (
+	Whole  Form = iota // digits only
+	Float              // the value is a float64's bits
+	Amount             // not with three decimals, which could be thousands
+)
+
+// Column receives one field of many lines.
+type Column struct {
+	Values   [MaxLines]uint64
+	Decimals [MaxLines]uint64 // how many of an Amount's digits follow the mark
+	// Failed has bit i%4 of byte i/4 set if line i holds something else.
+	Failed [MaxLines / 4]uint8
+}
+
+// The functions below take eight characters as one word, first in the lowest byte, each XORed with '0'.
+
+// nonDigits is 0 if all are digits. Otherwise its lowest set bit is in the first that is not.
+func nonDigits(word uint64) uint64 { return (word + ones*0x76 | word) & highs }
+
+// valueOf joins neighboring digits, then pairs, then fours.
+func valueOf(word uint64) uint64 {
+	word = word * (1 + 10<<8) >> 8 & 0x00ff00ff00ff00ff
+	word = word * (1 + 100<<16) >> 16 & 0x0000ffff0000ffff
+	return word * (1 + 10000<<32) >> 32
+}
+
+var tens = [8]uint32{1, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7}
+
+func numbersPortable(dst *Column, text []byte, starts []uint32, stride, count int, form Form) {
+	clear(dst.Failed[:(count+3)/4])
+	padded := text[:len(text)+8]
+	for i := range count {
+		start := starts[i*stride]
+		width := starts[i*stride+1] - start - 1
+		word := binary.LittleEndian.Uint64(padded[min(int(start), len(text)):]) ^ ones*'0'
+		word <<= -8 * int(width) & 63
+		var decimals uint
+		if others := nonDigits(word); others != 0 && form != Whole && width > 1 {
+			at := uint(bits.TrailingZeros64(others)) & 56
+			if mark := byte(word>>at) ^ '0'; mark == '.' || mark == ',' {
+				below := uint64(1)<<at - 1
+				word, decimals = word&^(below<<8|0xff)|word&below<<8, (56-at)/8
+			}
+		}
+		if width-1 >= 8 || nonDigits(word) != 0 || form == Amount && decimals == 3 {
+			dst.Failed[i/4] |= 1 << (i % 4)
+		}
+		if dst.Values[i], dst.Decimals[i] = valueOf(word), uint64(decimals); form == Float {
+			dst.Values[i] = math.Float64bits(float64(int64(dst.Values[i])) / float64(tens[decimals%8]))
+		}
+	}
+}
