@@ -57,6 +57,8 @@ func TestSumOfFloatsIsTheSumOfTheirShortestDecimals(t *testing.T) {
 	floats := rapid.OneOf(
 		rapid.Float64Range(-math.MaxFloat64, math.MaxFloat64),
 		rapid.Map(rapid.Int64Range(-1e16, 1e16), func(n int64) float64 { return float64(n) / 1e6 }),
+		rapid.Map(rapid.Int64Range(-1e15, 1e15), func(n int64) float64 { return math.Nextafter(float64(n)/1e6, 0) }),
+		rapid.Map(rapid.IntRange(-40, 40), func(n int) float64 { return math.Ldexp(1, n) }),
 		rapid.SampledFrom([]float64{math.MaxFloat64, -math.MaxFloat64, math.SmallestNonzeroFloat64, 0.1, 1e9, 999999999.999999, 172.30000000000001}),
 	)
 	seeded.Check(t, func(t *rapid.T) {
