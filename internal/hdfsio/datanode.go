@@ -30,12 +30,11 @@ func (c *Client) dialDataNode(ctx context.Context, network, address string) (net
 		return nil, err
 	}
 	timed := &dataNodeConn{conn, address, c.Timeout}
-	return bufferedConn{timed, bufio.NewReaderSize(timed, packetHeadSize)}, nil
+	return bufferedConn{timed, bufio.NewReaderSize(timed, readAhead)}, nil
 }
 
-// packetHeadSize holds a packet's header and checksums, which the client takes in several
-// small reads. Its large reads of the data go past the buffer.
-const packetHeadSize = 1 << 10
+// readAhead holds many packets. The client takes each in several small reads, and a read from the socket costs more than a copy.
+const readAhead = 1 << 20
 
 type bufferedConn struct {
 	net.Conn
