@@ -1,4 +1,4 @@
-// Package scan finds bytes in text many at a time. Each function has a portable
+// Package scan finds bytes in text and reads numbers, many at a time. Each function has a portable
 // form, and on amd64 a vector form that the purego build tag turns off.
 package scan
 

@@ -124,6 +124,14 @@ func addOptionFlags(cmd *cobra.Command, options *mr.Options) {
 	cmd.Flags().AddGoFlagSet(flags)
 }
 
+// refuseZeroCounts keeps a 0 on the command line from meaning the default, as it does in Options.
+func refuseZeroCounts(cmd *cobra.Command, options mr.Options) error {
+	if options.Reducers == 0 || options.Workers == 0 && cmd.Flags().Changed("workers") {
+		return command.Usage(errors.New("--reducers and --workers are at least 1"))
+	}
+	return nil
+}
+
 // interruptible returns a context that Ctrl-C ends, so that the command can clean up. A second one kills the program.
 func interruptible(cmd *cobra.Command) context.Context {
 	ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM, syscall.SIGHUP)

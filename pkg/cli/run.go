@@ -1,17 +1,14 @@
 package cli
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"os"
-	"sync"
 	"time"
 
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
-	"golang.org/x/term"
 
 	"example.com/mrgo/internal/command"
 	"example.com/mrgo/internal/hdfsio"
@@ -38,11 +35,10 @@ func (a *app) runCommand() *cobra.Command {
 
 func (a *app) run(cmd *cobra.Command, args []string, config local.Config) error {
 	job, patterns, err := a.job(args, config.Options)
+	err = cmp.Or(err, refuseZeroCounts(cmd, config.Options))
 	switch {
 	case err != nil:
 		return err
-	case config.Reducers == 0 || config.Workers == 0 && cmd.Flags().Changed("workers"):
-		return command.Usage(errors.New("--reducers and --workers are at least 1"))
 	case config.OutputDir == "" && cmd.Flags().Changed("output"):
 		return command.Usage(errors.New("the name of the output folder is empty"))
 	case config.OutputDir == "" && config.Reducers > 1:
@@ -89,37 +85,4 @@ func listInputs(ctx context.Context, patterns []string) (inputs []local.Input, e
 		inputs = append(inputs, found...)
 	}
 	return inputs, nil
-}
-
-func isTerminal(file *os.File) bool { return term.IsTerminal(int(file.Fd())) }
-
-// showProgress draws a bar on a terminal until hide is called, or the results start.
-func showProgress(config *local.Config) (hide func()) {
-	if !isTerminal(os.Stderr) {
-		return func() {}
-	}
-	var total int64
-	for _, file := range config.Inputs {
-		if total += file.Size; file.Size < 0 {
-			total = -1
-			break
-		}
-	}
-	bar := progressbar.NewOptions64(total, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription("reading"),
-		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())
-	hide = sync.OnceFunc(func() { _ = bar.Finish() })
-	config.Progress = func(bytes int) { _ = bar.Add(bytes) }
-	config.Stdout = afterHiding{config.Stdout, hide}
-	return hide
-}
-
-type afterHiding struct {
-	out  io.Writer
-	hide func()
-}
-
-func (w afterHiding) Write(p []byte) (int, error) {
-	w.hide()
-	return w.out.Write(p)
 }

@@ -1,14 +1,12 @@
 package cli
 
 import (
-	"errors"
 	"fmt"
 	"os"
 	"strings"
 	"time"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/schollz/progressbar/v3"
 	"github.com/spf13/cobra"
 
 	"example.com/mrgo/internal/command"
@@ -55,8 +53,8 @@ func (a *app) submit(cmd *cobra.Command, args []string, s submitFlags) (err erro
 	if s.Job, s.Inputs, err = a.job(args, s.Options); err != nil {
 		return err
 	}
-	if s.Options.Reducers == 0 || s.Options.Workers == 0 && cmd.Flags().Changed("workers") {
-		return command.Usage(errors.New("--reducers and --workers are at least 1"))
+	if err := refuseZeroCounts(cmd, s.Options); err != nil {
+		return err
 	}
 	s.Settings = map[string]string{}
 	for _, define := range s.defines {
@@ -68,7 +66,7 @@ func (a *app) submit(cmd *cobra.Command, args []string, s submitFlags) (err erro
 	}
 	s.Stdin, s.Stdout, s.Log = os.Stdin, a.stdout, os.Stderr
 	if isTerminal(os.Stderr) {
-		s.Progress = newCopyBar
+		s.Progress = newByteBar
 	}
 
 	start, ctx := time.Now(), interruptible(cmd)
@@ -87,15 +85,3 @@ func (a *app) submit(cmd *cobra.Command, args []string, s submitFlags) (err erro
 	}
 	return err
 }
-
-// A copyBar ignores errors: a terminal that cannot be drawn on should not fail a job.
-type copyBar struct{ bar *progressbar.ProgressBar }
-
-func newCopyBar(label string, size int64) cluster.Meter {
-	return copyBar{progressbar.NewOptions64(size, progressbar.OptionSetWriter(os.Stderr), progressbar.OptionSetDescription(label),
-		progressbar.OptionShowBytes(true), progressbar.OptionShowCount(), progressbar.OptionThrottle(100*time.Millisecond),
-		progressbar.OptionSetSpinnerChangeInterval(0), progressbar.OptionClearOnFinish())}
-}
-
-func (b copyBar) Add(bytes int64) { _ = b.bar.Add64(bytes) }
-func (b copyBar) Done()           { _ = b.bar.Finish() }
