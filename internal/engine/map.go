@@ -150,7 +150,10 @@ func (w *mapWorker) mapBlock() error {
 
 func (w *mapWorker) mapLines() error {
 	for all := range w.block.Lines() {
-		lines, first := beforeUTF16(w.Text, all), w.at.row
+		lines, first := all, w.at.row
+		if w.block.HighStart {
+			lines = beforeUTF16(w.Text, all)
+		}
 		for i := 0; i < len(lines); i++ {
 			var err error
 			if i, err = w.mapper.Lines(lines, i); i < len(lines) {

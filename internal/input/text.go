@@ -24,8 +24,10 @@ const (
 type Block struct {
 	Text       []byte
 	Start, End int
-	lineEnds   []uint32
-	lines      []scan.Span
+	// HighStart says that Lines has seen a line start with a byte from 0xEF up, as UTF-16 does.
+	HighStart bool
+	lineEnds  []uint32
+	lines     []scan.Span
 }
 
 // Lines yields the block's lines, up to rows.BatchSize at a time. A line ends at
@@ -36,6 +38,7 @@ func (b *Block) Lines() iter.Seq[[]scan.Span] {
 	}
 	return func(yield func([]scan.Span) bool) {
 		start := b.Start
+		b.HighStart = false
 		for base := start; base < b.End; base += scanWindow {
 			var lines []scan.Span
 			lines, start = b.linesEndingFrom(base, start)
@@ -57,8 +60,11 @@ func (b *Block) linesEndingFrom(base, start int) (lines []scan.Span, next int) {
 			start++
 			continue
 		}
-		for text[start] == 0xef && text[start+1] == 0xbb && text[start+2] == 0xbf {
-			start += 3
+		for ; text[start] >= 0xef; start += 3 {
+			if text[start] != 0xef || text[start+1] != 0xbb || text[start+2] != 0xbf {
+				b.HighStart = true
+				break
+			}
 		}
 		lines[n] = scan.Span{Start: uint32(start), End: uint32(end)}
 		n, start = n+1, end+1

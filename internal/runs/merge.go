@@ -5,7 +5,10 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"math/bits"
 	"slices"
+
+	"example.com/mrgo/internal/scan"
 )
 
 // reader holds the current record of one run.
@@ -15,7 +18,19 @@ type reader struct {
 	buffer     []byte
 	unread     []byte
 	key, value []byte
+	head       [2]uint64 // the key's first bytes, which mostly settle its order
 }
+
+func (r *reader) less(other *reader) bool {
+	_, borrow := bits.Sub64(r.head[1], other.head[1], 0)
+	_, borrow = bits.Sub64(r.head[0], other.head[0], borrow)
+	if r.head == other.head && len(r.key)|len(other.key) > headLen {
+		return bytes.Compare(r.key, other.key) < 0
+	}
+	return borrow != 0
+}
+
+const headLen = 15
 
 // advance moves to the next record, and reports whether there is one.
 func (r *reader) advance(ctx context.Context) (bool, error) {
@@ -23,6 +38,9 @@ func (r *reader) advance(ctx context.Context) (bool, error) {
 		var size int
 		if r.key, r.value, size = CutRecord(r.unread); size > 0 {
 			r.unread = r.unread[size:]
+			// The length comes last, so that "a" sorts before "a\x00".
+			first, second := scan.Head(r.key[:min(len(r.key), headLen)])
+			r.head[0], r.head[1] = bits.ReverseBytes64(first), bits.ReverseBytes64(second)|uint64(min(len(r.key), headLen+1))
 			return true, nil
 		}
 		if r.next == r.run.end {
@@ -114,10 +132,10 @@ func (m *merger) replaceTop() error {
 		m.heap = heap
 	}
 	for parent, child := 0, 1; child < len(heap); parent, child = child, 2*child+1 {
-		if child+1 < len(heap) && bytes.Compare(heap[child+1].key, heap[child].key) < 0 {
+		if child+1 < len(heap) && heap[child+1].less(heap[child]) {
 			child++
 		}
-		if bytes.Compare(heap[parent].key, heap[child].key) <= 0 {
+		if !heap[child].less(heap[parent]) {
 			break
 		}
 		heap[parent], heap[child] = heap[child], heap[parent]

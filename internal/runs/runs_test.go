@@ -23,6 +23,7 @@ func TestRangesTogetherGiveEveryRecordInOrder(t *testing.T) {
 		{"one pass", "", 1 << 30, 3, 40000, 1e6, 8},
 		{"several passes", "", 1 << 19, 9, 30000, 1e6, 8},
 		{"few keys", "", 1 << 20, 4, 20000, 2, 2},
+		{"keys around the length of a head", "twelve bytes", 1 << 20, 3, 20000, 3e4, 2},
 		{"keys longer than marks", strings.Repeat("k", 70), 1 << 20, 2, 5000, 1e6, 1},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -34,7 +35,7 @@ func TestRangesTogetherGiveEveryRecordInOrder(t *testing.T) {
 			for batch := range c.batches {
 				keys := make([]string, c.size)
 				for i := range keys {
-					keys[i] = fmt.Sprint(c.prefix, r.IntN(c.distinct))
+					keys[i] = c.prefix + strings.ReplaceAll(fmt.Sprint(r.IntN(c.distinct)), "0", "\x00")
 				}
 				slices.Sort(keys)
 				for _, key := range keys {

@@ -9,14 +9,19 @@ import (
 // MaxLines is the most lines that a Column holds.
 const MaxLines = 256
 
-// Form is what Numbers reads: one to eight characters, all digits but for at most one point or comma.
+// Form is what Numbers reads. A number is one to eight characters, all digits but for at most one point or comma.
 type Form int
 
-// The forms of a number.
+// The forms.
 const (
 	Whole  Form = iota // digits only
 	Float              // the value is a float64's bits
 	Amount             // not with three decimals, which could be thousands
+
+	// These give no value, and only judge how a field of any length starts.
+
+	Dotted   // it has four bytes or more, and a point in the second, third or fourth
+	Unmarked // its first byte is ASCII above the space, and the next byte of the text is no point or comma
 )
 
 // Column receives one field of many lines.
@@ -47,8 +52,15 @@ func numbersPortable(dst *Column, text []byte, starts []uint32, stride, count in
 	for i := range count {
 		start := starts[i*stride]
 		width := starts[i*stride+1] - start - 1
-		word := binary.LittleEndian.Uint64(padded[min(int(start), len(text)):]) ^ ones*'0'
-		word <<= -8 * int(width) & 63
+		word := binary.LittleEndian.Uint64(padded[min(int(start), len(text)):])
+		if form >= Dotted {
+			if form == Dotted && (equalBytes(word, '.')&0xffffff00 == 0 || width < 4) ||
+				form == Unmarked && (int8(word) <= ' ' || byte(word>>8)|2 == ','|'.') {
+				dst.Failed[i/4] |= 1 << (i % 4)
+			}
+			continue
+		}
+		word = (word ^ ones*'0') << (-8 * int(width) & 63)
 		var decimals uint
 		if others := nonDigits(word); others != 0 && form != Whole && width > 1 {
 			at := uint(bits.TrailingZeros64(others)) & 56

@@ -38,7 +38,11 @@ QUAD(96, 0x4330000000000000)  // 2^52, whose low bits count in ones
 QUAD(128, 0x010a010a010a010a) // weights of neighboring digits
 QUAD(160, 0x0001006400010064) // of pairs
 QUAD(192, 10000)              // of fours
-GLOBL quads<>(SB), RODATA|NOPTR, $224
+QUAD(224, 0x2e2e2e2e2e2e2e2e) // a point
+QUAD(256, 0xffffff00)         // the second to fourth bytes
+QUAD(288, 0x8080808080808021) // above a first byte that is a space or not ASCII, and above no other
+QUAD(320, 0xff00)
+GLOBL quads<>(SB), RODATA|NOPTR, $352
 
 // func numbersAVX2(dst *Column, text *byte, length int, starts *uint32, stride, count int, form Form)
 TEXT ·numbersAVX2(SB), NOSPLIT, $0-56
@@ -68,6 +72,9 @@ four:
 	VPAND   Y13, Y0, Y0
 	VPSUBQ  Y0, Y2, Y0
 	VPSUBQ  Y11, Y0, Y0
+	CMPQ    R10, $const_Dotted
+	JEQ     dotted
+	JGT     unmarked
 	VPSUBQ  Y11, Y0, Y7
 	VPSRLQ  $3, Y7, Y7
 	VPSLLQ  $3, Y0, Y2
@@ -114,6 +121,23 @@ digits:
 	VPOR       Y2, Y7, Y7
 	JMP        store
 
+dotted:
+	VPCMPEQB quads<>+224(SB), Y1, Y2
+	VPAND    quads<>+256(SB), Y2, Y2
+	VPCMPGTQ quads<>+64(SB), Y0, Y0
+	VPAND    Y0, Y2, Y2
+	VPCMPEQQ Y14, Y2, Y7
+	JMP      judge
+
+unmarked:
+	VPOR     quads<>+0(SB), Y1, Y2
+	VPCMPEQB quads<>+224(SB), Y2, Y2
+	VPAND    quads<>+320(SB), Y2, Y2
+	VMOVDQU  quads<>+288(SB), Y3
+	VPCMPGTB Y1, Y3, Y3
+	VPOR     Y2, Y3, Y7
+	JMP      judge
+
 divide:
 	VMOVDQU quads<>+96(SB), Y5
 	VPERMD  ·tens(SB), Y6, Y2
@@ -125,7 +149,9 @@ divide:
 	VDIVPD  Y2, Y1, Y1
 
 store:
-	VMOVDQU   Y1, Column_Values(DX)(CX*8)
+	VMOVDQU Y1, Column_Values(DX)(CX*8)
+
+judge:
 	VPCMPEQQ  Y14, Y7, Y7
 	VMOVMSKPD Y7, AX
 	XORL      $15, AX

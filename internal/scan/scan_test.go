@@ -95,7 +95,7 @@ func TestHeadAtEveryOffsetOfAPage(t *testing.T) {
 func TestNumbers(t *testing.T) {
 	shapes := map[Form]*regexp.Regexp{Whole: regexp.MustCompile(`^\d+$`), Float: regexp.MustCompile(`^(\d+[.,]?\d*|[.,]\d+)$`)}
 	shapes[Amount] = shapes[Float]
-	field := rapid.StringOfN(rapid.SampledFrom([]rune("0123456789012345678901234567899.,..,/:-*é")), 0, 10, -1)
+	field := rapid.StringOfN(rapid.SampledFrom([]rune("0123456789012345678901234567899.,..,/:-* !é")), 0, 10, -1)
 	seeded.Check(t, func(t *rapid.T) {
 		fields := rapid.SliceOfN(field, 1, MaxLines).Draw(t, "fields")
 		text, starts := make([]byte, 0, 8192), make([]uint32, 3*MaxLines)
@@ -106,6 +106,18 @@ func TestNumbers(t *testing.T) {
 		}
 		for i := 3 * len(fields); i < len(starts); i++ {
 			starts[i] = 1<<32 - 1
+		}
+		for form, fits := range map[Form]func(field string) bool{
+			Dotted: func(field string) bool { return len(field) > 3 && strings.Contains(field[1:4], ".") },
+			Unmarked: func(field string) bool {
+				return len(field) > 1 && field[0] > ' ' && field[0] < 0x80 && !strings.ContainsAny(field[1:2], ".,")
+			},
+		} {
+			var got Column
+			Numbers(&got, text, starts, 3, len(fields), form)
+			for i, field := range fields {
+				require.True(t, field == "" || fits(field) == (got.Failed[i/4]>>(i%4)&1 == 0), "%q as form %d", field, form)
+			}
 		}
 		for form, shape := range shapes {
 			var got Column

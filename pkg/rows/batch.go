@@ -2,7 +2,6 @@ package rows
 
 import (
 	"bytes"
-	"encoding/binary"
 	"math/bits"
 	"strings"
 
@@ -61,18 +60,7 @@ func (b *Batch) Read(text []byte, lines []Span) {
 		b.dropCommasInText()
 	}
 	for _, column := range p.checked {
-		switch p.kinds[column] {
-		case Int, Status:
-			b.readNumbers(column, scan.Whole)
-		case Float:
-			b.readNumbers(column, scan.Float)
-		case Decimal:
-			b.readNumbers(column, scan.Amount)
-		case Key:
-			b.checkKeys(column)
-		case Address:
-			b.checkAddresses(column)
-		}
+		b.readColumn(column)
 	}
 	if !p.hasNumber {
 		b.dropBlanks()
@@ -119,44 +107,21 @@ func (b *Batch) dropBlanks() {
 	}
 }
 
-// readNumbers reads a column's short, plain numbers together, and then any others one by one.
-func (b *Batch) readNumbers(column int, form scan.Form) {
-	numbers := &b.row.numbers[column]
-	scan.Numbers(numbers, b.row.text, b.row.starts[column:], b.stride, len(b.lines), form)
+var plainForms = [...]scan.Form{
+	Key: scan.Unmarked, Int: scan.Whole, Float: scan.Float, Decimal: scan.Amount, Address: scan.Dotted, Status: scan.Whole,
+}
+
+// readColumn reads a column's plain fields together, and then any others one by one. An odd landmark is left to Parse.
+func (b *Batch) readColumn(column int) {
+	numbers, kind := &b.row.numbers[column], b.row.kinds[column]
+	scan.Numbers(numbers, b.row.text, b.row.starts[column:], b.stride, len(b.lines), plainForms[kind])
 	for group, failed := range numbers.Failed[:(len(b.lines)+3)/4] {
 		for ; failed != 0; failed &= failed - 1 {
 			i := 4*group + bits.TrailingZeros8(failed)
 			if i >= len(b.lines) || b.Row(i) == nil {
 				continue
 			}
-			if b.row.kinds[column] == Status || b.parser.parseField(&b.row, column, b.row.Text(column), b.parser.separator.Byte) != "" {
-				b.counts[i] = 0
-			}
-		}
-	}
-}
-
-// checkKeys drops the keys that could have lost digits: those that start with a space, or with a digit and a mark.
-func (b *Batch) checkKeys(column int) {
-	text, starts, stride := b.row.text[:cap(b.row.text)], b.row.starts, b.stride
-	for i, count := range b.counts[:len(b.lines)] {
-		if cell := i*stride + column; count != 0 {
-			start := int(starts[cell])
-			if (text[start+1]|2 == ','|'.' || edges[text[start]]&startsSpace != 0) && starts[cell+1]-starts[cell] > 6 {
-				b.counts[i] = 0
-			}
-		}
-	}
-}
-
-// checkAddresses drops the lines whose Address has no point in its second, third or fourth byte.
-func (b *Batch) checkAddresses(column int) {
-	text, starts, stride := b.row.text, b.row.starts, b.stride
-	for i, count := range b.counts[:len(b.lines)] {
-		if cell := i*stride + column; count != 0 {
-			start := int(starts[cell])
-			x := binary.LittleEndian.Uint32(text[start:start+4:start+4])>>8 ^ 0x2e2e2e
-			if (x-0x010101)&^x&0x808080 == 0 || int(starts[cell+1])-start <= 4 {
+			if kind == Address || kind == Status || b.parser.parseField(&b.row, column, b.row.Text(column), b.parser.separator.Byte) != "" {
 				b.counts[i] = 0
 			}
 		}

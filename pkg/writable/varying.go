@@ -21,14 +21,18 @@ func (r *Reader) VInt() int32 {
 
 // VLong reads one to nine bytes.
 func (r *Reader) VLong() int64 {
-	if rest := r.data[r.pos:]; len(rest) >= maxVLongSize && r.plain() {
-		if first := int8(rest[0]); first >= -112 {
-			r.pos++
+	if data, pos := r.data, r.pos; uint(pos) < uint(len(data)) && r.plain() {
+		first := int8(data[pos])
+		if first >= -112 {
+			r.pos = pos + 1
 			return int64(first)
 		}
-		v, size := largeVLong(rest)
-		r.pos += size
-		return v
+		// One load of the eight bytes that end with the number serves a value's last field too.
+		if end := pos + maxVLongSize - int(first&7); end >= 8 && end <= len(data) {
+			r.pos = end
+			v := int64(binary.BigEndian.Uint64(data[end-8:end]) & (^uint64(0) >> (8 * uint(first&7))))
+			return v ^ int64(first+120)>>63
+		}
 	}
 	if r.Ordered {
 		return r.Long()
