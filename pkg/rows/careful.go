@@ -118,7 +118,7 @@ func (p *Parser) diagnose(line []byte, d dialect) *Error {
 	case short && p.layout.SkipShort:
 		return refuse(Skipped, "fewer than %d fields", p.narrowest)
 	}
-	header := p.judgeHeader(fields)
+	header := p.judgeHeader(fields, d)
 	if header != errHeader && p.belongsToHeader(fields) {
 		return errTitle
 	}

@@ -29,7 +29,7 @@ const (
 
 // judgeHeader returns errHeader for a header that agrees with the layout, a
 // Fatal error for one that does not, and nil for a row that is no header.
-func (p *Parser) judgeHeader(fields [][]byte) *Error {
+func (p *Parser) judgeHeader(fields [][]byte, d dialect) *Error {
 	columns := p.layout.Columns
 	if len(fields) < p.narrowest || slices.ContainsFunc(fields[:min(len(fields), len(columns))], isNumber) {
 		return nil
@@ -38,7 +38,7 @@ func (p *Parser) judgeHeader(fields [][]byte) *Error {
 	names := make([][]string, len(fields))
 	for i, field := range fields {
 		names[i] = wordsOfName(field)
-		placeholders = placeholders && isPlaceholder(names[i])
+		placeholders = placeholders && isPlaceholder(field, names[i])
 		for c, column := range columns {
 			if p.match(c, names[i]) == noMatch {
 				continue
@@ -48,9 +48,10 @@ func (p *Parser) judgeHeader(fields [][]byte) *Error {
 			}
 		}
 	}
-	allWords := !slices.ContainsFunc(fields[1:], func(field []byte) bool { return len(field) == 0 || startsWithDigit(field) })
+	// A sentence is words between spaces too, so a header of unknown names needs real separators.
+	unknownNames := p.layout.AnyHeaderNames && !d.squeezed && areDistinctWords(fields[1:])
 	anyPinned := slices.ContainsFunc(columns, func(c Column) bool { return c.Pinned })
-	if known < 2 && !placeholders && (!allWords || !p.layout.AnyHeaderNames) && (anyPinned || known == 0) {
+	if known < 2 && !placeholders && !unknownNames && (anyPinned || known == 0) {
 		return nil
 	}
 	for c, column := range columns {
@@ -72,12 +73,21 @@ func (p *Parser) judgeHeader(fields [][]byte) *Error {
 			return refuse(Fatal, "the header has %s in column %d, but this job reads it from column %d, which is %.40q; reorder the columns",
 				column.Name, best+1, place+1, fields[place])
 		}
-		if p.match(c, names[place]) == noMatch && !isPlaceholder(names[place]) && !p.layout.AnyHeaderNames {
+		if p.match(c, names[place]) == noMatch && !isPlaceholder(fields[place], names[place]) && !p.layout.AnyHeaderNames {
 			return refuse(Fatal, "the header calls column %d %.40q, but this job reads %s from it; if that is what it holds, rename it %s",
 				place+1, fields[place], column.Name, column.Name)
 		}
 	}
 	return errHeader
+}
+
+func areDistinctWords(fields [][]byte) bool {
+	for i, field := range fields {
+		if len(field) == 0 || startsWithDigit(field) || slices.ContainsFunc(fields[:i], func(other []byte) bool { return bytes.Equal(field, other) }) {
+			return false
+		}
+	}
+	return true
 }
 
 // gluedHeader catches a header that cat has put at the end of a row. Such a row ends in names, never in a number.
@@ -146,7 +156,7 @@ func (p *Parser) isHeader(line []byte) bool {
 		}
 	}
 	p.neighbor.split(line, best)
-	return p.judgeHeader(p.neighbor.filled) == errHeader
+	return p.judgeHeader(p.neighbor.filled, best) == errHeader
 }
 
 // match rates a header's field, given as words, as a name for a column.
@@ -184,8 +194,9 @@ func wordsOfName(field []byte) []string {
 	return strings.FieldsFunc(string(bytes.ToLower(field)), func(r rune) bool { return !unicode.IsLetter(r) })
 }
 
-// isPlaceholder is true of the names that programs give to unnamed columns: a, V3, _c2, Column3.
-func isPlaceholder(words []string) bool {
+// isPlaceholder is true of the numbered names that programs give to unnamed columns: V3, _c2, Column3.
+func isPlaceholder(field []byte, words []string) bool {
 	name := strings.Join(words, "")
-	return len(name) == 1 || slices.Contains([]string{"col", "column", "field", "var", "unnamed", "列"}, name)
+	return bytes.ContainsAny(field, "0123456789") &&
+		(len(name) == 1 || slices.Contains([]string{"col", "column", "field", "var", "unnamed", "列"}, name))
 }

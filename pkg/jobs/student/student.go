@@ -82,7 +82,7 @@ var layout = rows.Layout{
 		id:   {Name: "id", Kind: rows.Int, Aliases: []string{"no", "nr", "number", "sid", "sno", "studentid", "学号", "编号", "序号"}},
 		name: {Name: "name", Kind: rows.Text, Aliases: []string{"sname", "fullname", "studentname", "姓名", "名字"}},
 		height: {Name: "height", Kind: rows.Float, Pinned: true, Aliases: []string{
-			"ht", "hgt", "sheight", "heights", "high", "tall", "stature", "shengao", "身高", "身長", "키",
+			"h", "ht", "hgt", "sheight", "heights", "high", "tall", "stature", "shengao", "身高", "身長", "키",
 			"größe", "grösse", "groesse", "taille", "altura", "estatura", "altezza", "lengte", "рост",
 		}},
 	},
