@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/bmatcuk/doublestar/v4"
+
+	"example.com/mrgo/internal/input"
 )
 
 // An Entry is a file in HDFS.
@@ -40,7 +42,7 @@ func (c *Client) Match(ctx context.Context, l Location) ([]Location, error) {
 	matched := map[string]bool{}
 	for _, name := range names {
 		match := root.Join(name)
-		if !slices.ContainsFunc(strings.Split(strings.TrimPrefix(match.Path, base), "/"), hidden) && !within(matched, match.Path) {
+		if !slices.ContainsFunc(strings.Split(strings.TrimPrefix(match.Path, base), "/"), input.Hidden) && !within(matched, match.Path) {
 			matches, matched[match.Path] = append(matches, match), true
 		}
 	}
@@ -66,7 +68,7 @@ func (c *Client) appendFiles(ctx context.Context, files []Entry, l Location, inf
 	}
 	children, err := c.ReadDir(ctx, l)
 	for _, child := range children {
-		if err == nil && !hidden(child.Name()) {
+		if err == nil && !input.Hidden(child.Name()) {
 			files, err = c.appendFiles(ctx, files, l.Join(child.Name()), child)
 		}
 	}
@@ -77,8 +79,6 @@ func (c *Client) appendFiles(ctx context.Context, files []Entry, l Location, inf
 func within(set map[string]bool, name string) bool {
 	return set[name] || name != "/" && within(set, path.Dir(name))
 }
-
-func hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
 
 // globFS is as much of an fs.FS as globbing needs.
 type globFS struct {

@@ -23,13 +23,18 @@ const maxLayers = 3
 
 type decoder func(io.Reader) (io.ReadCloser, error)
 
+// OnlyHadoopReads reports whether a file's name has the suffix of a codec that Open does not have.
+func OnlyHadoopReads(name string) bool {
+	return slices.Contains([]string{".snappy", ".lz4", ".deflate", ".lzo", ".lzo_deflate"}, path.Ext(name))
+}
+
 // decoderFor returns what undoes the compression or encoding of a file that starts with head, or nil.
 func decoderFor(name string, head []byte, layer int) (decoder, error) {
 	starts := func(magic string) bool { return bytes.HasPrefix(head, []byte(magic)) }
 	var decode decoder
-	switch suffix := path.Ext(name); {
-	case slices.Contains([]string{".snappy", ".lz4", ".deflate", ".lzo"}, suffix):
-		return nil, fmt.Errorf("only Hadoop itself reads %s files; use gzip, bzip2 or zstd, or unpack it with hadoop fs -text", suffix)
+	switch {
+	case OnlyHadoopReads(name):
+		return nil, fmt.Errorf("only Hadoop itself reads %s files; use gzip, bzip2 or zstd, or unpack it with hadoop fs -text", path.Ext(name))
 	case starts("PK\x03\x04") || starts("\xd0\xcf\x11\xe0"):
 		return nil, errors.New("this is a zip archive or a spreadsheet, not text; unpack it, or save it as CSV")
 	case starts("\xfd7zXZ\x00"):

@@ -158,6 +158,15 @@ func TestEncodedFiles(t *testing.T) {
 	}
 }
 
+func TestHadoopsOwnCodecsAreRefused(t *testing.T) {
+	for _, suffix := range []string{".snappy", ".lz4", ".deflate", ".lzo", ".lzo_deflate"} {
+		file := fileOf("packed bytes")
+		file.Name += suffix
+		_, err := linesOf(file, 1000)
+		assert.ErrorContains(t, err, "only Hadoop itself reads "+suffix+" files")
+	}
+}
+
 func TestSequenceFileAsLines(t *testing.T) {
 	var content bytes.Buffer
 	var want []string

@@ -34,7 +34,7 @@ func LocalFiles(pattern string) ([]File, error) {
 	seen, matched := map[string]bool{}, false
 	for _, match := range matches {
 		below, _ := filepath.Rel(base, match)
-		if below != "." && slices.ContainsFunc(strings.Split(filepath.ToSlash(below), "/"), isHidden) {
+		if below != "." && slices.ContainsFunc(strings.Split(filepath.ToSlash(below), "/"), Hidden) {
 			continue
 		}
 		found, err := appendFiles(nil, match, nil)
@@ -55,7 +55,8 @@ func LocalFiles(pattern string) ([]File, error) {
 	return files, nil
 }
 
-func isHidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
+// Hidden reports whether a file of this name is left out of folders and globs, as it is in Hadoop.
+func Hidden(name string) bool { return strings.HasPrefix(name, "_") || strings.HasPrefix(name, ".") }
 
 func appendFiles(files []File, path string, parents []fs.FileInfo) ([]File, error) {
 	info, err := os.Stat(path)
@@ -73,7 +74,7 @@ func appendFiles(files []File, path string, parents []fs.FileInfo) ([]File, erro
 		return nil, inputError(path, err)
 	}
 	for _, entry := range entries {
-		if isHidden(entry.Name()) {
+		if Hidden(entry.Name()) {
 			continue
 		}
 		if files, err = appendFiles(files, filepath.Join(path, entry.Name()), append(parents, info)); err != nil {

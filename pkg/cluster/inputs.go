@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"path"
 	"path/filepath"
 	"regexp"
-	"slices"
 
 	"example.com/mrgo/internal/hdfsio"
 	"example.com/mrgo/internal/input"
@@ -73,15 +71,12 @@ func (j *job) addHDFS(ctx context.Context, pattern hdfsio.Location) error {
 	return nil
 }
 
-// hadoopCodecs are the suffixes of compressed files that only Hadoop reads.
-var hadoopCodecs = []string{".snappy", ".lz4", ".deflate", ".lzo", ".lzo_deflate"}
-
 // needsHadoop includes encrypted files, because a task's Go client has no credentials for the key server.
 func needsHadoop(file hdfsio.Entry) bool { return file.ErasureCoded || file.Encrypted }
 
 func (j *job) add(file piece) {
 	j.inputs.files = append(j.inputs.files, file)
-	if needsHadoop(file.File) || slices.Contains(hadoopCodecs, path.Ext(file.File.Location.Path)) {
+	if needsHadoop(file.File) || input.OnlyHadoopReads(file.File.Location.Path) {
 		j.inputs.foreign = file.name()
 	}
 }
