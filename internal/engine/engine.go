@@ -18,8 +18,8 @@ import (
 )
 
 const (
-	// MemoryPerWorker is the default budget, up to maxDefaultMemory in all.
-	MemoryPerWorker  = 192 << 20
+	// memoryPerWorker is the default budget, up to maxDefaultMemory in all.
+	memoryPerWorker  = 192 << 20
 	maxDefaultMemory = 2 << 30
 )
 
@@ -37,10 +37,10 @@ type Engine struct {
 	report mr.Report
 }
 
-// WithDefaults fills in the options that are not set: one worker and one reducer.
-func WithDefaults(options mr.Options) mr.Options {
+// withDefaults fills in the options that are not set: one worker and one reducer.
+func withDefaults(options mr.Options) mr.Options {
 	options.Workers, options.Reducers = max(options.Workers, 1), max(options.Reducers, 1)
-	options.Memory = cmp.Or(options.Memory, min(int64(options.Workers)*MemoryPerWorker, maxDefaultMemory))
+	options.Memory = cmp.Or(options.Memory, min(int64(options.Workers)*memoryPerWorker, maxDefaultMemory))
 	return options
 }
 
@@ -49,7 +49,7 @@ func New(job *mr.Job, options mr.Options) (*Engine, error) {
 	if err := job.Check(options); err != nil {
 		return nil, err
 	}
-	options = WithDefaults(options)
+	options = withDefaults(options)
 	// Each worker has buffers of its own, beside its share of the budget.
 	options.Workers = int(min(int64(options.Workers), max(options.Memory>>21, 8)))
 	if job.Setup != nil {

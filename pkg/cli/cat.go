@@ -2,9 +2,7 @@ package cli
 
 import (
 	"errors"
-	"fmt"
 	"os"
-	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -25,7 +23,7 @@ func (a *app) catCommand() *cobra.Command {
 		RunE: func(cmd *cobra.Command, args []string) (err error) {
 			if cmd.Flags().Changed("job") {
 				if options.Job = a.find(jobName); options.Job == nil {
-					return command.Usage(fmt.Errorf("there is no job %q; the jobs are %s", jobName, strings.Join(a.names(), ", ")))
+					return a.noSuchJob(jobName)
 				}
 			}
 			if len(args) == 0 && isTerminal(os.Stdin) {

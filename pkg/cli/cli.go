@@ -91,9 +91,13 @@ func (a *app) job(args []string, options mr.Options) (job *mr.Job, rest []string
 	case len(args) == 0:
 		return nil, nil, command.Usage(fmt.Errorf("name a job: %s", strings.Join(a.names(), ", ")))
 	default:
-		return nil, nil, command.Usage(fmt.Errorf("there is no job %q; the jobs are %s", args[0], strings.Join(a.names(), ", ")))
+		return nil, nil, a.noSuchJob(args[0])
 	}
 	return job, rest, command.Usage(job.Check(options))
+}
+
+func (a *app) noSuchJob(name string) error {
+	return command.Usage(fmt.Errorf("there is no job %q; the jobs are %s", name, strings.Join(a.names(), ", ")))
 }
 
 // jobList is the part of a help text that lists the jobs and their parameters.

@@ -12,8 +12,6 @@ import (
 	"example.com/mrgo/pkg/writable"
 )
 
-const codeWritable = typedbytes.CodeWritable
-
 // appendRaw appends a field of the rawbytes protocol.
 func appendRaw(dst, field []byte) []byte {
 	return append(binary.BigEndian.AppendUint32(dst, uint32(len(field))), field...)

@@ -16,6 +16,7 @@ import (
 	"example.com/mrgo/internal/spool"
 	"example.com/mrgo/internal/wire"
 	"example.com/mrgo/pkg/mr"
+	"example.com/mrgo/pkg/typedbytes"
 )
 
 // Task is one task of a job. Options.Reducers is ignored: that is for Hadoop to say.
@@ -183,7 +184,7 @@ type checkedCursor struct {
 func (c checkedCursor) Next() (key, value []byte, err error) {
 	key, value, err = c.placedCursor.Next()
 	codes := c.job.Program().Codes
-	if err == nil && (len(value) == 0 || value[0] != codeWritable && !slices.Contains(codes, value[0])) {
+	if err == nil && (len(value) == 0 || value[0] != typedbytes.CodeWritable && !slices.Contains(codes, value[0])) {
 		err = fmt.Errorf("%s: the value has type code %d, but job %s takes %d; do mapper and reducer run the same job?",
 			c.Place(), value[:min(len(value), 1)], c.job.Name, codes)
 	}

@@ -30,8 +30,7 @@ func (r *Reader) VLong() int64 {
 		// One load of the eight bytes that end with the number serves a value's last field too.
 		if end := pos + maxVLongSize - int(first&7); end >= 8 && end <= len(data) {
 			r.pos = end
-			v := int64(binary.BigEndian.Uint64(data[end-8:end]) & (^uint64(0) >> (8 * uint(first&7))))
-			return v ^ int64(first+120)>>63
+			return largeVLong(first, data[end-8:end])
 		}
 	}
 	if r.Ordered {
@@ -62,26 +61,22 @@ func (r *Reader) vlong() int64 {
 		r.pos++
 		return int64(first)
 	}
-	if len(rest) < maxVLongSize {
-		var padded [maxVLongSize]byte
-		copy(padded[:], rest)
-		rest = padded[:]
-	}
-	v, size := largeVLong(rest)
+	size := VLongSize(rest[0])
 	if !r.has(size) {
 		return 0
 	}
 	r.pos += size
-	return v
+	var padded [8]byte
+	copy(padded[maxVLongSize-size:], rest[1:size])
+	return largeVLong(first, padded[:])
 }
 
 const maxVLongSize = 9
 
-// largeVLong decodes a VLong of two bytes or more, without a branch. b has maxVLongSize bytes or more.
-func largeVLong(b []byte) (v int64, size int) {
-	unused := b[0] & 7
-	complement := int64(b[0]>>3&1) - 1 // the markers of negative numbers have this bit clear
-	return int64(binary.BigEndian.Uint64(b[1:])>>(8*unused&63)) ^ complement, maxVLongSize - int(unused)
+// largeVLong decodes a VLong of two bytes or more, from its marker and the eight bytes that end with it.
+func largeVLong(marker int8, last []byte) int64 {
+	v := int64(binary.BigEndian.Uint64(last) & (^uint64(0) >> (8 * uint(marker&7))))
+	return v ^ int64(marker+120)>>63 // a negative number has a marker below -120, and is complemented
 }
 
 // VLongSize returns the whole size of the VInt or VLong that starts with first.
